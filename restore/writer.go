@@ -1,0 +1,96 @@
+package restore
+
+import (
+	"io"
+	"slices"
+	"unicode/utf8"
+)
+
+// stride is how much text is restored at a time: enough to make a write worth its call, and little enough for the cache.
+const stride = 128 << 10
+
+// A Writer restores the plain text written to it. Each Write passes on all but
+// a possible start of a placeholder, so a reply streams as it is typed, and the
+// output does not depend on how the writes are cut.
+type Writer struct {
+	resolver
+	dst io.Writer
+	// in is one character of context up to from, and then the text held back.
+	in   []byte
+	from int
+	out  []byte
+}
+
+// NewWriter returns a Writer that writes to dst. Its Close must be called.
+func (r *Restorer) NewWriter(dst io.Writer) *Writer {
+	return &Writer{resolver: resolver{Restorer: r}, dst: dst}
+}
+
+// Write restores p. After an error, nothing more is written.
+func (w *Writer) Write(p []byte) (int, error) {
+	n := 0
+	for part := range slices.Chunk(p, stride) {
+		w.in = append(w.in, part...)
+		if err := w.flush(true); err != nil {
+			return n, err
+		}
+		n += len(part)
+	}
+	return n, nil
+}
+
+// ReadFrom restores all of src, as it arrives.
+func (w *Writer) ReadFrom(src io.Reader) (total int64, err error) {
+	for err == nil {
+		var n int
+		w.in = slices.Grow(w.in, stride)
+		n, err = src.Read(w.in[len(w.in):][:stride])
+		w.in, total = w.in[:len(w.in)+n], total+int64(n)
+		if err := w.flush(true); err != nil {
+			return total, err
+		}
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return total, err
+}
+
+// Close writes what was held back, and does not close the destination. Under
+// the Fail policy it returns an *UnresolvedError if there is cause.
+func (w *Writer) Close() error {
+	if err := w.flush(false); err != nil {
+		return err
+	}
+	return w.outcome()
+}
+
+func (w *Writer) flush(more bool) error {
+	matches, settled := w.find(w.in, w.from, more)
+	out, at := w.out[:0], w.from
+	for i := range matches {
+		m := &matches[i]
+		stored, replace := w.resolve(w.in, m)
+		if !replace {
+			continue
+		}
+		out, at = append(out, w.in[at:m.Start]...), m.End
+		if w.Escape != nil {
+			out = w.Escape(out, stored.Value)
+		} else {
+			out = append(out, stored.Value...)
+		}
+	}
+	if at == w.from {
+		out = w.in[at:settled]
+	} else {
+		out = append(out, w.in[at:settled]...)
+		w.out = out
+	}
+	if w.err == nil && len(out) > 0 {
+		_, w.err = w.dst.Write(out)
+	}
+	w.from = min(settled, utf8.UTFMax)
+	w.in = w.in[:copy(w.in, w.in[settled-w.from:])]
+	return w.err
+}
