@@ -16,6 +16,8 @@ const (
 	maxWord   = MaxType + 1 + maxSerial
 )
 
+var wordBytes = scan.NewSet(scan.Upper + scan.Lower + scan.Digits + "_")
+
 // enclosed reads a word between the bracket at i and shut.
 func (f *finder) enclosed(m *Match, i int, shut byte) bool {
 	end, cut := f.word(i + 1)
@@ -52,11 +54,9 @@ func (f *finder) word(i int) (end, cut int) {
 	if i == len(text) || !isUpper(text[i]) {
 		return i, 0
 	}
-	for ; i < len(text); i++ {
-		if c := text[i]; c == '_' {
+	for ; i < len(text) && wordBytes.Has(text[i]); i++ {
+		if text[i] == '_' {
 			cut = i
-		} else if !isAlnum(c) {
-			break
 		}
 	}
 	return i, cut

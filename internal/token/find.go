@@ -71,8 +71,8 @@ type finder struct {
 	floor int
 	// short is set when the end of the text cut off what may be a placeholder.
 	short bool
-	// seen caches known's answers.
-	seen [16]struct {
+	// seen caches typeOf's answers.
+	seen [32]struct {
 		name string
 		ok   bool
 	}
@@ -156,20 +156,24 @@ func (f *finder) match(m *Match, i int) bool {
 
 // typeOf returns name as a string, if it is a known type.
 func (f *finder) typeOf(name []byte) (string, bool) {
+	if len(name) == 0 || len(name) > MaxType {
+		return "", false
+	}
+	seen := &f.seen[(uint(name[0])+uint(name[len(name)-1])*2+uint(len(name))*5)%uint(len(f.seen))]
+	if seen.name != string(name) {
+		seen.name, seen.ok = f.ask(name)
+	}
+	return seen.name, seen.ok
+}
+
+func (f *finder) ask(name []byte) (string, bool) {
 	for _, typ := range &builtin {
 		if typ == string(name) {
 			return typ, true
 		}
 	}
-	if f.known == nil || len(name) == 0 || len(name) > MaxType {
-		return "", false
-	}
-	seen := &f.seen[(int(name[0])+3*len(name))%len(f.seen)]
-	if seen.name != string(name) {
-		seen.name = string(name)
-		seen.ok = f.known(seen.name)
-	}
-	return seen.name, seen.ok
+	typ := string(name)
+	return typ, f.known != nil && f.known(typ)
 }
 
 // cutOff notes that the text ended after word, which matters if word can start a placeholder.
