@@ -15,6 +15,8 @@ type Span struct {
 	// Score is 1 for a rule, and a model's confidence otherwise.
 	Score  float32
 	Source Source
+	// Spreads says that the value is masked wherever else it stands. The Locator sets it; lanes need not.
+	Spreads bool
 }
 
 // A Source says what kind of evidence a span rests on. It settles the type of

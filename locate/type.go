@@ -48,7 +48,5 @@ func DefaultTypes() Types {
 	return on
 }
 
-// outranks reports whether t ranks above u. Users' types rank above the built-in ones.
-func (t Type) outranks(u Type) bool {
-	return slices.Index(ranked, t) < slices.Index(ranked, u)
-}
+// rank is lower for a type that ranks higher. Users' types rank above the built-in ones.
+func (t Type) rank() int { return slices.Index(ranked, t) }

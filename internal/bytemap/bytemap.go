@@ -62,6 +62,16 @@ func (m *Map) Add(key []byte) (index int, added bool) {
 	return len(m.keys) - 1, true
 }
 
+// Reset empties the map, and keeps its memory if that is little.
+func (m *Map) Reset() {
+	if len(m.slots) > 64 || len(m.pages) != 1 {
+		*m = Map{}
+		return
+	}
+	clear(m.slots)
+	m.keys, m.pages[0] = m.keys[:0], m.pages[0][:0]
+}
+
 // probe returns the slot that holds key, or the empty one where it belongs.
 func (m *Map) probe(key []byte, hash uint64) *uint64 {
 	for i := hash; ; i++ {

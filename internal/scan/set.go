@@ -29,17 +29,23 @@ const (
 func NewSet(members string) *Set {
 	s := new(Set)
 	for _, c := range []byte(members) {
-		if c >= 0x80 {
-			s.high = ^uint64(0)
-			continue
-		}
-		s.nibbles[c&15] |= 1 << (c >> 4)
-		s.table[c] = 1
-	}
-	for c := 0x80; c < 0x100; c++ {
-		s.table[c] = byte(s.high & 1)
+		s.Add(c)
 	}
 	return s
+}
+
+// Add puts c in the set. One byte from 0x80 up brings all the others with it.
+func (s *Set) Add(c byte) {
+	switch {
+	case c < 0x80:
+		s.nibbles[c&15] |= 1 << (c >> 4)
+		s.table[c] = 1
+	case s.high == 0:
+		s.high = ^uint64(0)
+		for c := 0x80; c < 0x100; c++ {
+			s.table[c] = 1
+		}
+	}
 }
 
 // Has reports whether c is in the set.

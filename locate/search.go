@@ -1,0 +1,131 @@
+package locate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/piighost/piighost/internal/scan"
+	"github.com/piighost/piighost/internal/token"
+)
+
+// Search returns what the lanes find in one text that is already split into
+// fields, merged and with allowed values and placeholders left out. Nothing spreads.
+func (l *Locator) Search(ctx context.Context, text Text) ([]Span, error) {
+	spans, err := l.runLanes(ctx, text, nil)
+	if err != nil {
+		return nil, err
+	}
+	spans = avoidTokens(text.Bytes, spans, token.Find(nil, text.Bytes, func(string) bool { return true }))
+	spans, _ = l.Allow.apply(text.Bytes, spans, nil)
+	return merge(spans), nil
+}
+
+// runLanes returns the findings of the lanes and of the field policies, sorted
+// by start, of the types that are on, and each within one field.
+func (l *Locator) runLanes(ctx context.Context, text Text, spans []Span) ([]Span, error) {
+	for _, f := range text.Fields {
+		if f.Key != nil && f.Key.Mask != "" && f.Start < f.End {
+			spans = append(spans, Span{Start: f.Start, End: f.End, Type: Type(f.Key.Mask), Rule: "field", Score: 1, Source: Pattern})
+		}
+	}
+	for _, lane := range l.Lanes {
+		var err error
+		if spans, err = lane.Find(ctx, text, spans); err != nil {
+			return nil, err
+		}
+		for _, s := range spans {
+			if err := s.check(text.Bytes); err != nil {
+				return nil, fmt.Errorf("a lane went wrong: %w", err)
+			}
+		}
+	}
+	var last Type
+	masked := false
+	spans = slices.DeleteFunc(spans, func(s Span) bool {
+		if s.Type != last {
+			last, masked = s.Type, l.Masks(s.Type)
+		}
+		return !masked
+	})
+	return fitFields(spans, text.Fields), nil
+}
+
+// fitFields sorts spans and cuts them at the ends of fields. A span in a JSON number takes the whole number.
+func fitFields(spans []Span, fields []Field) []Span {
+	sortSpans(spans)
+	if len(fields) == 0 {
+		return spans
+	}
+	var rest []Span
+	fitted, first := spans[:0], 0
+	for _, s := range spans {
+		for first < len(fields) && fields[first].End <= s.Start {
+			first++
+		}
+		for f := first; f < len(fields) && fields[f].Start < s.End; f++ {
+			part, field := s, &fields[f]
+			if part.Start, part.End = max(s.Start, field.Start), min(s.End, field.End); field.Number {
+				part.Start, part.End = field.Start, field.End
+			}
+			if f == first && part.Start < part.End {
+				fitted = append(fitted, part)
+			} else if part.Start < part.End {
+				rest = append(rest, part)
+			}
+		}
+	}
+	if len(rest) > 0 {
+		fitted = append(fitted, rest...)
+		sortSpans(fitted)
+	}
+	return fitted
+}
+
+// avoidTokens takes the placeholders that already stand in the text out of
+// the sorted spans, so that redacting twice changes nothing. A span with no
+// word of its own goes. A secret or a shape with one, such as an address that
+// happens to start with EMAIL_1, stays whole; any other is cut around them.
+func avoidTokens(text []byte, spans []Span, tokens []token.Match) []Span {
+	if len(tokens) == 0 {
+		return spans
+	}
+	var kept []Span
+	for _, s := range spans {
+		for len(tokens) > 0 && tokens[0].End <= s.Start {
+			tokens = tokens[1:]
+		}
+		if len(tokens) == 0 || tokens[0].Start >= s.End {
+			kept = append(kept, s)
+			continue
+		}
+		before, at := len(kept), s.Start
+		for _, t := range tokens {
+			if t.Start >= s.End {
+				break
+			}
+			kept, at = appendWords(kept, text, s, at, t.Start), t.End
+		}
+		kept = appendWords(kept, text, s, at, s.End)
+		if len(kept) > before && (s.Type == Secret || s.Source == Shape) {
+			kept = append(kept[:before], s)
+		}
+	}
+	sortSpans(kept)
+	return kept
+}
+
+// appendWords appends s narrowed to the words of text[from:to], if there are any.
+func appendWords(spans []Span, text []byte, s Span, from, to int) []Span {
+	s.Start = -1
+	for word := range scan.EachWord(text[from:max(from, to)]) {
+		at := cap(text) - cap(word)
+		if s.End = at + len(word); s.Start < 0 {
+			s.Start = at
+		}
+	}
+	if s.Start < 0 {
+		return spans
+	}
+	return append(spans, s)
+}
