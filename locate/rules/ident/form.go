@@ -91,6 +91,11 @@ func (x *formIndex) candidates(text []byte) (grouped, whole []indexedForm) {
 	return grouped, x[lead][0]
 }
 
+// startsNumber reports whether a number can start at i, and is not the end of a longer one.
+func startsNumber(text []byte, i int) bool {
+	return !((dash | dot).at(text, i-1) && digit.at(text, i-2))
+}
+
 // endsNumber reports whether a number can end at i, and is not the start of a
 // longer number, a word, a time or a name such as 123-456-7890-ab.
 func endsNumber(text []byte, i int) bool {

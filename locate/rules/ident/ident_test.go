@@ -124,6 +124,15 @@ func TestNationalIDAt(t *testing.T) {
 		"536-41-8274-7f3a", "536-41-82741", "2341 2341 2346 1111", "536418274", "44051401359", "408.271.536-36")
 }
 
+func TestTheTailOfANumberIsNoValue(t *testing.T) {
+	if _, rule, ok := NationalIDAt([]byte("187-141-143-180"), 4); ok {
+		t.Errorf("taken for %s", rule)
+	}
+	if _, ok := Phone([]byte("7-415-555-0173"), 2); ok {
+		t.Error("taken for a phone")
+	}
+}
+
 func TestPlainNumbersAreLeftAlone(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for range 50_000 {

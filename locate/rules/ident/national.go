@@ -62,7 +62,7 @@ func NationalIDAt(text []byte, i int) (end int, rule string, ok bool) {
 	grouped, whole := idForms().written.candidates(text[i:])
 	for _, forms := range [...][]indexedForm{grouped, whole} {
 		for _, f := range forms {
-			if end = i + len(f.form); !f.starts(text[i:]) || !endsNumber(text, end) || inSeries(text, i, end) {
+			if end = i + len(f.form); !f.starts(text[i:]) || !startsNumber(text, i) || !endsNumber(text, end) || inSeries(text, i, end) {
 				continue
 			}
 			if v, _ := compact(text[i:end]); schemes[f.row].valid(v) {

@@ -58,23 +58,20 @@ func Phone(text []byte, i int) (end int, ok bool) {
 func national(text []byte, i int) (end int, ok bool) {
 	forms, _ := phoneForms().candidates(text[i:])
 	for _, f := range forms {
-		if end = i + len(f.form); f.starts(text[i:]) && endsNumber(text, extension(text, end)) && !inColumns(text, i, end) {
+		if end = i + len(f.form); f.starts(text[i:]) && startsNumber(text, i) &&
+			endsNumber(text, extension(text, end)) && !inColumns(text, i, end) {
 			return end, true
 		}
 	}
 	return 0, false
 }
 
-// inColumns reports whether pairs of digits go on to either side, as in a hex dump.
+// inColumns reports whether a number in pairs has two more pairs to either side, as in a hex dump.
 func inColumns(text []byte, start, end int) bool {
 	gap := text[end-3]
+	pair := func(i int) bool { return hex.at(text, i) && hex.at(text, i+1) && !alnum.at(text, i+2) }
 	return !digit.has(gap) && gap == text[start+2] &&
-		(end < len(text) && text[end] == gap && alnum.end(text, end+1, 3) == end+3 && hex.all(text[end+1:end+3]) && pairAfter(text, end+3, gap) ||
-			start >= 6 && text[start-1] == gap && text[start-4] == gap && hex.all(text[start-3:start-1]) && hex.all(text[start-6:start-4]))
-}
-
-func pairAfter(text []byte, i int, gap byte) bool {
-	return i+3 <= len(text) && text[i] == gap && hex.all(text[i+1:i+3])
+		(pair(end+1) && pair(end+4) && text[end] == gap || pair(start-3) && pair(start-6) && text[start-4] == gap)
 }
 
 // extension returns the end of the extension that follows a number at i, or i.

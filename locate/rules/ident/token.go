@@ -132,7 +132,7 @@ func random(body []byte, telling bool) bool {
 	}
 	return longest >= 8 && (mixes >= 3 || humps*6 > len(body) || mixes > 0 && digits >= 6) ||
 		longest >= 16 && (mixes >= 2 || digits > 0 && humps == 0) ||
-		mixes >= 4 && mixes*8 > len(body) || len(body) == 16 && upper.all(body) ||
+		mixes >= 4 && mixes*10 > len(body) || len(body) == 16 && upper.all(body) ||
 		telling && (longest >= 20 || digits >= 10 || mixes > 0 && longest >= 8 || mixes+humps >= 4)
 }
 
