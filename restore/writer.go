@@ -65,6 +65,9 @@ func (w *Writer) Close() error {
 	return w.outcome()
 }
 
+// Err returns the *UnresolvedError that Close will return for what was passed on so far, or nil.
+func (w *Writer) Err() error { return w.outcome() }
+
 func (w *Writer) flush(more bool) error {
 	matches, settled := w.find(w.in, w.from, more)
 	out, at := w.out[:0], w.from
