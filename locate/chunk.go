@@ -20,6 +20,8 @@ type Input struct {
 	// FileNames says that the text is paths: what only a model finds is left
 	// out, and placeholders have no brackets.
 	FileNames bool
+	// Assistant says that a model wrote this input, whatever the redactor's options say of the others.
+	Assistant bool
 	// Tag is the caller's own.
 	Tag any
 }

@@ -130,7 +130,7 @@ func (r *Redactor) planSpan(c *locate.Chunk, s *locate.Span) {
 		r.entries = append(r.entries, token.Entry{
 			Type: string(s.Type), Value: value, Link: r.opts.Link.key(s.Type, value),
 			Number: isNumber(c, s), Spread: s.Spreads, Hashed: style.Hashed(),
-			Offered: soft && r.opts.Assistant, Firm: !soft,
+			Offered: soft && (r.opts.Assistant || c.Input.Assistant), Firm: !soft,
 		})
 	}
 	r.marks = append(r.marks, m)
