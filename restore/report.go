@@ -1,9 +1,14 @@
 package restore
 
 import (
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
 	"sync"
 
 	"github.com/piighost/piighost/internal/token"
+	"github.com/piighost/piighost/locate"
 )
 
 // A Report lists what restoring came across, and never a value. The zero
@@ -12,6 +17,8 @@ type Report struct {
 	// Resolved and Unresolved are in order of first appearance.
 	Resolved   []Tally `json:"resolved"`
 	Unresolved []Tally `json:"unresolved"`
+	// Foreign is the personal data and secrets that Inspect found and the vault never held.
+	Foreign []locate.Finding `json:"foreign"`
 
 	mu         sync.Mutex
 	resolved   map[token.ID]int
@@ -24,6 +31,46 @@ type Tally struct {
 	Token string `json:"token"`
 	Type  string `json:"type"`
 	Count int    `json:"count"`
+}
+
+// Inspect searches an input, as it was before restoring, for values that the
+// vault does not hold: those that a model made up, or knew from elsewhere.
+// held is a *vault.Thread's Holds.
+func (r *Report) Inspect(ctx context.Context, l *locate.Locator, held func(value []byte) (bool, error), input *locate.Input) error {
+	var tracker locate.Tracker
+	return l.NewRun(nil).Scan(ctx, slices.Values([]*locate.Input{input}), func(chunks []*locate.Chunk) error {
+		for _, c := range chunks {
+			if c.Err != nil {
+				return c.Err
+			}
+			var foreign []locate.Span
+			for _, s := range c.Spans {
+				if ok, err := held(c.Value(s)); err != nil {
+					return err
+				} else if !ok {
+					foreign = append(foreign, s)
+				}
+			}
+			r.mu.Lock()
+			r.Foreign = tracker.Place(r.Foreign, c, foreign)
+			r.mu.Unlock()
+		}
+		return nil
+	})
+}
+
+// WriteJSON writes the report as one object, whose lists are never null.
+func (r *Report) WriteJSON(w io.Writer) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(&Report{
+		Resolved:   append([]Tally{}, r.Resolved...),
+		Unresolved: append([]Tally{}, r.Unresolved...),
+		Foreign:    append([]locate.Finding{}, r.Foreign...),
+	})
 }
 
 func (r *Report) resolve(id token.ID) {

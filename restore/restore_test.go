@@ -2,17 +2,20 @@ package restore
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/piighost/piighost/internal/token"
+	"github.com/piighost/piighost/locate"
 )
 
 // table is a Vault with fixed contents.
@@ -80,6 +83,39 @@ func TestEscapeAndReport(t *testing.T) {
 	want := [][]Tally{{{"<PERSON_1>", "PERSON", 2}}, {{"<phone_1>", "PHONE", 1}}}
 	if got := [][]Tally{r.Report.Resolved, r.Report.Unresolved}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestName(t *testing.T) {
+	got, err := (&Restorer{Vault: held}).Name("TICKET_1/report_EMAIL_1_EMAIL_9.txt")
+	if want := "TCK-7/report_ada@example.com_EMAIL_9.txt"; got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
+// addresses is a lane that takes each word with an @ for an e-mail address.
+type addresses struct{}
+
+func (addresses) Find(_ context.Context, text locate.Text, found []locate.Span) ([]locate.Span, error) {
+	for _, m := range regexp.MustCompile(`\S+@\S+`).FindAllIndex(text.Bytes, -1) {
+		found = append(found, locate.Span{Start: m[0], End: m[1], Type: locate.Email, Source: locate.Shape})
+	}
+	return found, nil
+}
+
+func TestInspect(t *testing.T) {
+	var report Report
+	input := &locate.Input{Name: "reply", Reader: strings.NewReader("<EMAIL_1> ada@example.com\nor bob@example.com")}
+	holds := func(value []byte) (bool, error) { return string(value) == "ada@example.com", nil }
+	if err := report.Inspect(t.Context(), &locate.Locator{Lanes: []locate.Lane{addresses{}}}, holds, input); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(report.Foreign); got != "[EMAIL at reply:2:4]" {
+		t.Error(got)
+	}
+	var out strings.Builder
+	if err := report.WriteJSON(&out); err != nil || strings.Contains(out.String(), "@") || !strings.Contains(out.String(), `"resolved": []`) {
+		t.Error(out.String(), err)
 	}
 }
 
