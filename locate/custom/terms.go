@@ -22,6 +22,9 @@ const (
 	maxGap = 80
 )
 
+// ErrNoWord is the error for a term that is empty or all marks.
+var ErrNoWord = errors.New("a term needs a letter or a digit")
+
 // Terms finds fixed words and phrases: as whole words, in any letter case, and
 // with any spacing or a joining mark between their words. Add all terms before the first Find.
 type Terms struct {
@@ -98,7 +101,7 @@ func (t *Terms) Add(typ locate.Type, term []byte) error {
 		exact, plain, end = chain(exact, marks, t.scratch), chain(plain, nil, t.scratch), start+len(word)
 	}
 	if words == 0 {
-		return errors.New("a term needs a letter or a digit")
+		return ErrNoWord
 	}
 	if words > maxWords {
 		return errors.New("a term may have at most 64 words")
