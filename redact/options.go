@@ -13,20 +13,12 @@ type Style = token.Style
 // ParseStyle reads "counter", "square", "double", "hash", "label", "redact", "mask", or a template such as "[{type}]".
 func ParseStyle(name string) (Style, error) { return token.ParseStyle(name) }
 
-// A Hasher derives the hash tokens of one thread.
-type Hasher = token.Hasher
-
-// NewHasher returns the Hasher for a thread under a key.
-func NewHasher(key []byte, thread string) *Hasher { return token.NewHasher(key, thread) }
-
 // Options say how findings are masked. The zero Options writes <EMAIL_1>.
 type Options struct {
 	// Style is the style of every type that Styles does not list.
 	Style  Style
 	Styles map[locate.Type]Style
 	Link   Link
-	// Hasher makes the hash tokens when there is no vault.
-	Hasher *Hasher
 	// Assistant says that a model wrote the text. A name, organisation or place
 	// that it brings up first stays readable in the thread.
 	Assistant bool

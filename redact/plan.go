@@ -51,10 +51,16 @@ func (r *Redactor) mask(chunks []*locate.Chunk, cutShort bool, write func(Output
 	return nil
 }
 
+// maxSecrets bounds the memory of noteSecrets. Past it, spreading and erasing still apply.
+const maxSecrets = 1 << 18
+
 // noteSecrets keeps the chunk's secrets out of the vault, even those too plain to spread.
 func (r *Redactor) noteSecrets(c *locate.Chunk) {
 	if r.vault == nil {
 		return
+	}
+	if r.secrets.Len() > maxSecrets {
+		r.secrets.Reset()
 	}
 	for _, s := range c.Spans {
 		if s.Type == locate.Secret {
@@ -159,17 +165,6 @@ func (r *Redactor) planToken(c *locate.Chunk, t token.Match) {
 
 // commit gets every entry its answer.
 func (r *Redactor) commit() error {
-	if r.vault == nil {
-		for i := range r.entries {
-			e := &r.entries[i]
-			key := e.Link
-			if key == nil {
-				key = e.Value
-			}
-			e.ID = token.ID{Type: e.Type, Hash: r.opts.Hasher.Sum(key, e.Number)}
-		}
-		return nil
-	}
 	if len(r.entries) > 0 {
 		if err := r.vault.Issue(r.entries); err != nil {
 			return err

@@ -35,7 +35,7 @@ type Redactor struct {
 	opts    Options
 	vault   Vault
 	run     *locate.Run
-	secrets bytemap.Map // every secret so far, kept from the vault whatever else it is found as
+	secrets bytemap.Map // the secrets so far, kept from the vault whatever else it is found as
 	tracker locate.Tracker
 
 	// The plan for the batch of chunks in hand.
@@ -61,15 +61,13 @@ type Stats struct {
 	Passed int `json:"passed_placeholders"`
 }
 
-// New returns a Redactor. The vault may be nil if no style numbers its placeholders.
+// New returns a Redactor. The vault may be nil if no style in use can be restored.
 func New(l *locate.Locator, vault Vault, opts Options) (*Redactor, error) {
 	if opts.Style == (Style{}) {
 		opts.Style = token.Counter
 	}
-	for style := range opts.styles() {
-		if vault == nil && style.Reversible() && (!style.Hashed() || opts.Hasher == nil) {
-			return nil, errors.New("a style that can be restored needs a vault, or for hash tokens a key")
-		}
+	if numbers, hashes := opts.Uses(); vault == nil && (numbers || hashes) {
+		return nil, errors.New("a style that can be restored needs a vault, if only one in memory")
 	}
 	r := &Redactor{opts: opts, vault: vault, Stats: Stats{Masked: map[locate.Type]int{}}}
 	r.run = l.NewRun(vault)

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -63,6 +64,8 @@ func (r *Report) Inspect(ctx context.Context, l *locate.Locator, held func(value
 func (r *Report) WriteJSON(w io.Writer) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	// Inputs may have been inspected at the same time.
+	slices.SortStableFunc(r.Foreign, func(a, b locate.Finding) int { return cmp.Compare(a.Path, b.Path) })
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")

@@ -1,0 +1,80 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/piighost/piighost/internal/hint"
+	"github.com/piighost/piighost/presets"
+)
+
+// findFlags choose what is looked for.
+type findFlags struct {
+	preset, config, spread string
+	types                  []string
+	jobs                   int
+	timeout                time.Duration
+}
+
+func (f *findFlags) add(c *cobra.Command) {
+	flags := c.Flags()
+	flags.StringVar(&f.preset, "preset", "", "the `name` of what to look with (default "+presets.Default+", or $PIIGHOST_PRESET)")
+	flags.StringSliceVar(&f.types, "types", nil, "the `types` to find, or changes to them, such as +URL,-IP_ADDRESS")
+	flags.StringVar(&f.spread, "spread", "", "how far a found value is masked again: run (default), file, record or off")
+	flags.IntVar(&f.jobs, "jobs", 0, "the number of cores to use (default all)")
+	flags.DurationVar(&f.timeout, "timeout", 0, "fail if the whole run takes longer than this, such as 30s")
+	offer(c, "spread", "run", "file", "record", "off")
+}
+
+// load returns the config with the flags applied.
+func (f *findFlags) load() (*presets.Config, error) {
+	if f.preset == "" {
+		f.preset = os.Getenv("PIIGHOST_PRESET")
+	}
+	config, err := presets.Load(f.preset, f.config)
+	if err != nil {
+		return nil, err
+	}
+	config.Types = append(config.Types, f.types...)
+	if f.spread != "" {
+		config.Spread = f.spread
+	}
+	return config, nil
+}
+
+// build returns the pipeline of a config from load. Its Close must be called.
+func (f *findFlags) build(config *presets.Config) (*presets.Pipeline, error) {
+	if f.jobs < 0 {
+		return nil, fmt.Errorf("--jobs is at least 1, not %d", f.jobs)
+	}
+	p, err := config.Build()
+	if err != nil {
+		return nil, err
+	}
+	if p.Locator.Jobs = f.jobs; f.timeout != 0 {
+		p.Timeout = f.timeout
+	}
+	return p, nil
+}
+
+// open is load and then build.
+func (f *findFlags) open() (*presets.Pipeline, error) {
+	config, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	return f.build(config)
+}
+
+// within returns a context that ends after the pipeline's time limit, if it has one.
+func within(ctx context.Context, p *presets.Pipeline) (context.Context, context.CancelFunc) {
+	if p.Timeout == 0 {
+		return ctx, func() {}
+	}
+	late := hint.With(fmt.Errorf("the time limit of %v ran out", p.Timeout), "nothing unchecked was written; raise --timeout")
+	return context.WithTimeoutCause(ctx, p.Timeout, late)
+}
