@@ -1,0 +1,120 @@
+package vault
+
+import "slices"
+
+// Lookup returns what the thread holds for a placeholder, whichever process
+// committed it. The caller must not change the value.
+func (t *Thread) Lookup(id ID) (stored Stored, ok bool, err error) {
+	t.mu.RLock()
+	if !t.stale.Load() {
+		stored, ok = t.held(id)
+	}
+	t.mu.RUnlock()
+	if ok {
+		return stored, true, nil
+	}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.refresh(); err != nil {
+		return Stored{}, false, err
+	}
+	if !t.settled(id) {
+		err := t.view(func(l *ledger) error {
+			m, _ := t.markOf(id)
+			return t.fetchToken(l, &m, id.Type)
+		})
+		if err != nil {
+			return Stored{}, false, err
+		}
+	}
+	if id.N == 0 {
+		t.cache.indexHashes()
+	}
+	if stored, ok = t.held(id); ok {
+		return stored, true, nil
+	}
+	m, ok := t.markOf(id)
+	ok = ok && t.cache.isReserved(m)
+	return Stored{Reserved: ok}, ok, nil
+}
+
+// held returns the cached value of a placeholder. It changes nothing.
+func (t *Thread) held(id ID) (Stored, bool) {
+	if m, ok := t.markOf(id); ok {
+		if i, ok := t.cache.byToken(&m); ok {
+			return Stored{Value: t.cache.value(i), Number: t.cache.slot(i).flags&number != 0}, true
+		}
+	}
+	return Stored{}, false
+}
+
+// settled reports whether the store can have nothing for a placeholder that the cache lacks.
+func (t *Thread) settled(id ID) bool {
+	m, ok := t.markOf(id)
+	if !ok || id.N == 0 {
+		return false
+	}
+	return t.cache.isReserved(m) || id.N <= t.head.Types[m.typ].Last && t.knowsToken(&m, id.Type)
+}
+
+// HasType reports whether the thread has placeholders of a type, whichever process committed them.
+func (t *Thread) HasType(typ string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, ok := t.head.types[typ]; ok {
+		return true
+	}
+	// If the store fails, say yes: the caller goes on to Lookup or Issue, which report it.
+	err := t.view(func(*ledger) error { return nil })
+	_, ok := t.head.types[typ]
+	return ok || err != nil
+}
+
+// Recall yields the values that spread and are filed under any of the given
+// locate.Anchors, and perhaps a few more; or all of them, if words is nil. It
+// may yield a value twice. yield must not keep the value or call t's methods.
+func (t *Thread) Recall(words [][]byte, yield func(typ string, value []byte)) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.usage.spreads {
+		if err := t.saveUsage(); err != nil {
+			return err
+		}
+	}
+	return t.view(func(l *ledger) (err error) {
+		if l.Spread == 0 && t.vault != nil {
+			return nil
+		}
+		terms := make([]term, len(words))
+		for i, word := range words {
+			terms[i] = l.terms.word(word)
+		}
+		slices.Sort(terms)
+		wanted := func(t term) bool {
+			_, ok := slices.BinarySearch(terms, t)
+			return ok
+		}
+		offer := func(_ uint32, r *record) {
+			typ := l.Types[r.typ].Name
+			if r.flags&spread != 0 && (words == nil || slices.ContainsFunc(l.terms.anchors(r, typ), wanted)) {
+				yield(typ, r.value)
+			}
+		}
+		if t.vault == nil {
+			for i := range t.cache.keys.Len() {
+				if s := t.cache.slot(i); s.flags&spread != 0 {
+					offer(0, &record{mark: s.mark, value: t.cache.value(i)})
+				}
+			}
+			return nil
+		}
+		blocks := span(1, l.Blocks)
+		if words != nil {
+			if blocks, err = l.candidates(terms); err != nil {
+				return err
+			}
+		}
+		return l.read(blocks, offer)
+	})
+}

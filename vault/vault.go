@@ -1,0 +1,205 @@
+// Package vault gives values their placeholders and keeps them, sealed, so that
+// they can be put back. A Vault holds one conversation or many named threads in
+// a Store; the sub-packages are the stores. docs/vault-format.md has the format.
+package vault
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/piighost/piighost/internal/token"
+)
+
+// The types of a Thread's questions and answers.
+type (
+	// An ID is what a placeholder stands for, whatever its style.
+	ID = token.ID
+	// An Entry asks for one value's placeholder, and takes the answer.
+	Entry = token.Entry
+	// An Outcome says what is to be written in an Entry's place.
+	Outcome = token.Outcome
+	// Stored is what a vault holds for a placeholder.
+	Stored = token.Stored
+)
+
+// The outcomes of an Entry.
+const (
+	Masked   = token.Masked   // the placeholder of the Entry's ID
+	Readable = token.Readable // the value itself, which the model brought up first
+	Known    = token.Known    // the typed placeholder, issued before the thread was opened
+	Reserved = token.Reserved // the typed placeholder, which restores as typed
+)
+
+// The keys of the boxes in the zero Space.
+const (
+	headerKey = 0
+	kindKey   = 1
+)
+
+// A Kind says what a vault holds. The first write settles it.
+type Kind string
+
+// The kinds of vault.
+const (
+	Unused       Kind = ""
+	Conversation Kind = "conversation"
+	Threaded     Kind = "threads"
+)
+
+// A Vault is an open store with its keys. It is safe for concurrent use.
+type Vault struct {
+	store   Store
+	secrets []byte // the data key, then the token key
+	sealer  sealer
+	termKey []byte
+	erased  atomic.Bool // the store needs a Scrub
+}
+
+// Probe reports whether store's vault is sealed with a passphrase, or returns ErrMissing if it has none.
+func Probe(store Store) (passphrase bool, err error) {
+	h, err := readHeader(store)
+	return err == nil && h.passphrase(), err
+}
+
+// Open opens the vault in store, and writes nothing. Closing the Vault closes the store.
+func Open(store Store, key Key) (*Vault, error) {
+	h, err := readHeader(store)
+	if err != nil {
+		return nil, err
+	}
+	secrets, err := h.open(store.String(), key)
+	if err != nil {
+		return nil, err
+	}
+	return newVault(store, secrets), nil
+}
+
+// Create is like Open, but makes a vault if store has none. When several
+// processes do so at once, one makes it and the others open it.
+func Create(store Store, key Key) (*Vault, error) {
+	if v, err := Open(store, key); !errors.Is(err, ErrMissing) {
+		return v, err
+	}
+	secrets := random(2 * keySize)
+	copy(secrets[keySize:], key.TokenKey())
+	h := newHeader(key, secrets)
+	err := store.Update(func(tx Tx) error {
+		if _, err := getHeader(store, tx); !errors.Is(err, ErrMissing) {
+			secrets = nil
+			return err
+		}
+		return tx.Put(Space{}, headerKey, h)
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case secrets == nil:
+		return Open(store, key)
+	}
+	return newVault(store, secrets), nil
+}
+
+func newVault(store Store, secrets []byte) *Vault {
+	data := secrets[:keySize]
+	return &Vault{store: store, secrets: secrets, sealer: newSealer(derive(data, "seal")), termKey: derive(data, "term")[:16]}
+}
+
+func readHeader(store Store) (h header, err error) {
+	err = store.View(func(tx Tx) error {
+		h, err = getHeader(store, tx)
+		return err
+	})
+	return h, err
+}
+
+func getHeader(store Store, tx Tx) (header, error) {
+	boxes, err := tx.Get(Space{}, headerKey)
+	if err != nil {
+		return nil, err
+	}
+	if boxes[0] == nil {
+		spaces, err := tx.Spaces()
+		if err != nil {
+			return nil, err
+		}
+		if len(spaces) > 0 {
+			return nil, Damaged(store.String(), "its header is gone")
+		}
+	}
+	return boxes[0], header(boxes[0]).check(store.String())
+}
+
+// Rekey makes key the only one that opens the vault. Placeholders stay as they are, hash tokens too.
+func (v *Vault) Rekey(key Key) error {
+	h := newHeader(key, v.secrets)
+	v.erased.Store(true)
+	return v.store.Update(func(tx Tx) error {
+		if _, err := getHeader(v.store, tx); err != nil {
+			return err
+		}
+		return tx.Put(Space{}, headerKey, h)
+	})
+}
+
+// Close closes the store, and scrubs it first if anything was erased. Close the vault's threads before.
+func (v *Vault) Close() error {
+	var err error
+	if v.erased.Swap(false) {
+		err = v.store.Scrub()
+	}
+	return errors.Join(err, v.store.Close())
+}
+
+func (v *Vault) space(thread string) Space {
+	return Space(derive(v.secrets[:keySize], "thread "+thread))
+}
+
+// unseal opens the box that was found under space and key, in place.
+func (v *Vault) unseal(space Space, key int64, box []byte) ([]byte, error) {
+	if box == nil {
+		return nil, v.damaged("a part of it is gone")
+	}
+	plain, ok := v.sealer.open(box, place(space, key))
+	if !ok {
+		return nil, v.damaged("a part of it was changed or moved")
+	}
+	return plain, nil
+}
+
+func (v *Vault) damaged(reason string) error { return Damaged(v.store.String(), reason) }
+
+func (v *Vault) kind(tx Tx) (Kind, error) {
+	boxes, err := tx.Get(Space{}, kindKey)
+	if err != nil || boxes[0] == nil {
+		return Unused, err
+	}
+	plain, err := v.unseal(Space{}, kindKey, boxes[0])
+	return Kind(plain), err
+}
+
+func kindOf(thread string) Kind {
+	if thread == "" {
+		return Conversation
+	}
+	return Threaded
+}
+
+// admit returns the vault's kind, and an error if it is neither want nor Unused.
+func (v *Vault) admit(tx Tx, want Kind) (Kind, error) {
+	kind, err := v.kind(tx)
+	switch {
+	case err != nil || kind == want || kind == Unused:
+		return kind, err
+	case kind == Threaded:
+		return kind, fail(ErrKind, "name one with --thread or PIIGHOST_THREAD", "%s holds named threads", v.store)
+	}
+	return kind, fail(ErrKind, "leave out --thread, or use another vault for threads", "%s holds one conversation, not named threads", v.store)
+}
+
+// claim settles the vault's kind, or returns an error if it is of the other.
+func (v *Vault) claim(tx Tx, want Kind) error {
+	if kind, err := v.admit(tx, want); err != nil || kind == want {
+		return err
+	}
+	return tx.Put(Space{}, kindKey, v.sealer.seal([]byte(want), place(Space{}, kindKey)))
+}
