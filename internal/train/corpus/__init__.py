@@ -1,0 +1,1 @@
+"""Builds the training corpus: public labelled text, model-labelled text and generated text."""
