@@ -30,7 +30,7 @@ var ErrNoWord = errors.New("a term needs a letter or a digit")
 type Terms struct {
 	// A term is known by a 64-bit hash of its words alone, which keeps a long
 	// list small. So is each run of words that a term starts with.
-	entries map[uint64]entry
+	entries table
 	edged   map[uint64][]edges
 	types   []locate.Type
 	// heads is a Bloom filter of how the terms' first words start, and initials
@@ -39,11 +39,6 @@ type Terms struct {
 	initials [256]bool
 	starts   func() *scan.Set
 	scratch  []byte
-}
-
-type entry struct {
-	typ           uint32 // index into types, plus one; 0 if no term ends here without edges
-	goesOn, edged bool
 }
 
 // edges are the marks around a term's words, as in "C++" or ".NET".
@@ -55,7 +50,7 @@ type edges struct {
 // NewTerms returns an empty list with room for about n terms.
 func NewTerms(n int) *Terms {
 	t := &Terms{
-		entries: make(map[uint64]entry, n+n/2),
+		entries: newTable(2 * n),
 		edged:   map[uint64][]edges{},
 		heads:   make([]uint64, 1<<min(bits.Len(uint(n/4+64)), headBits)),
 	}
@@ -122,11 +117,11 @@ func (t *Terms) Add(typ locate.Type, term []byte) error {
 }
 
 func (t *Terms) update(exact, plain uint64, with entry) {
-	e := t.entries[exact]
+	e := t.entries.add(exact)
 	if with.typ != 0 && (e.typ == 0 || t.types[with.typ-1] == locate.Secret) {
 		e.typ = with.typ
 	}
-	t.entries[exact] = entry{e.typ, e.goesOn || with.goesOn, e.edged || with.edged}
+	e.goesOn, e.edged = e.goesOn || with.goesOn, e.edged || with.edged
 	if plain != exact {
 		t.update(plain, plain, with)
 	}
@@ -196,7 +191,7 @@ func (s *termSearch) match(start int) {
 			return
 		}
 		hash = chain(hash, marks, s.folded)
-		e := s.entries[hash]
+		e := s.entries.slot(hash)
 		if e.typ != 0 {
 			s.report(start, end, s.types[e.typ-1])
 		}
@@ -224,9 +219,10 @@ func (s *termSearch) reportEdged(start, end int, all []edges) {
 // report masks a term line by line, so that a wrapped one keeps its line break.
 func (s *termSearch) report(start, end int, typ locate.Type) {
 	for line := range bytes.Lines(s.text[start:end]) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			at := cap(s.text) - cap(line)
-			s.found = append(s.found, locate.Span{Start: at, End: at + len(line), Type: typ, Rule: "term", Score: 1, Source: locate.Term})
+		if part := bytes.TrimSpace(line); len(part) > 0 {
+			at := start + cap(line) - cap(part)
+			s.found = append(s.found, locate.Span{Start: at, End: at + len(part), Type: typ, Rule: "term", Score: 1, Source: locate.Term})
 		}
+		start += len(line)
 	}
 }
