@@ -55,6 +55,7 @@ Exit codes: 0 done; 1 a check failed; 2 an error; 3 a wrong or missing key.`,
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".LocalFlags.FlagUsages", "wrapped .LocalFlags"))
 	root.AddCommand(
 		locateCommand(),
+		presetsCommand(),
 	)
 	return root
 }

@@ -92,7 +92,7 @@ func (b *builder) open(lanes []Lane, search locate.Types) error {
 		k := kinds[l.order()]
 		l.Threshold = cmp.Or(l.Threshold, b.threshold)
 		if k.outside && len(l.Labels) == 0 {
-			for _, name := range b.typeNames() {
+			for _, name := range b.TypeNames() {
 				l.Labels = append(l.Labels, Label{Name: name, Type: name})
 			}
 		}

@@ -35,13 +35,13 @@ func (b *builder) declare(name string, secret bool) (locate.Type, error) {
 	return typ, nil
 }
 
-// typeNames returns the built-in types, and then those that are declared.
-func (b *builder) typeNames() []string {
+// TypeNames returns the built-in types, and then those that are declared.
+func (p *Pipeline) TypeNames() []string {
 	var names, own []string
 	for _, typ := range locate.BuiltinTypes() {
 		names = append(names, string(typ))
 	}
-	for typ := range b.Locator.Types {
+	for typ := range p.Locator.Types {
 		if !slices.Contains(names, string(typ)) {
 			own = append(own, string(typ))
 		}
@@ -54,7 +54,7 @@ func (b *builder) typeNames() []string {
 func (b *builder) known(name string) (locate.Type, error) {
 	typ := typeNamed(name)
 	if _, declared := b.Locator.Types[typ]; !declared && !slices.Contains(locate.BuiltinTypes(), typ) {
-		return "", unknown("type", name, b.typeNames())
+		return "", unknown("type", name, b.TypeNames())
 	}
 	return typ, nil
 }
