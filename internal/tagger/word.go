@@ -43,7 +43,7 @@ type Word struct {
 // Key is the word's key in the Lexicon.
 func (w *Word) Key() uint64 {
 	hi, lo := bits.Mul64(w.head^0x9e3779b97f4a7c15, w.tail^0xd6e8feb86659fd93+uint64(w.size))
-	return (hi ^ lo) * 0xff51afd7ed558ccd >> 7 * 0xc4ceb9fe1a85ec53 ^ hi
+	return (hi^lo)*0xff51afd7ed558ccd>>7*0xc4ceb9fe1a85ec53 ^ hi
 }
 
 // ReadWord reads a word. It may look at, but is not swayed by, word's spare capacity.
