@@ -13,6 +13,7 @@ import (
 
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/custom"
+	"github.com/piighost/piighost/locate/names"
 	"github.com/piighost/piighost/redact"
 )
 
@@ -64,7 +65,7 @@ func (c *Config) Build() (*Pipeline, error) {
 
 func (c *Config) build() (*builder, error) {
 	b := &builder{search: locate.DefaultTypes(), thresholds: map[locate.Type]float32{}}
-	b.Locator = &locate.Locator{Types: locate.Types{}}
+	b.Locator = &locate.Locator{Types: locate.Types{}, Ordinary: names.Ordinary}
 	var layers []*Config
 	for layer := c; layer != nil; layer = layer.base {
 		layers = append(layers, layer)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/external"
+	"github.com/piighost/piighost/locate/names"
 )
 
 // A kind is a row of the table of lanes.
@@ -27,6 +28,7 @@ const askKeys = "threshold model labels chunk_length overlap flat_ner wait"
 
 // kinds lists the lanes in the order in which they run.
 var kinds = []kind{
+	{"names", "", false, openNames},
 	{"exec", "command " + askKeys, true, openExec},
 	{"http", "url token_env " + askKeys, true, openHTTP},
 }
@@ -37,6 +39,8 @@ func kindNames() (names []string) {
 	}
 	return names
 }
+
+func openNames(_ Lane, types locate.Types) (locate.Lane, error) { return names.New(types), nil }
 
 func openExec(l Lane, _ locate.Types) (locate.Lane, error) {
 	opts, err := l.options()

@@ -20,7 +20,7 @@ import (
 )
 
 // Default is the preset used when none is named.
-const Default = "rules"
+const Default = "standard"
 
 const (
 	none       = "none" // what a config extends to start from nothing
