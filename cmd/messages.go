@@ -11,6 +11,7 @@ import (
 	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/redact"
 	"github.com/piighost/piighost/restore"
+	"github.com/piighost/piighost/vault"
 )
 
 // The exit codes.
@@ -18,6 +19,7 @@ const (
 	exitDone  = 0
 	exitCheck = 1
 	exitError = 2
+	exitKey   = 3
 )
 
 // A failedCheck is an error with exit code 1: the work was done, and its answer is no.
@@ -48,6 +50,8 @@ func report(stderr io.Writer, err error) int {
 	}
 	code, advice := exitCheck, ""
 	switch {
+	case errors.Is(err, vault.ErrKey):
+		code = exitKey
 	case is[*redact.RefusedError](err):
 		advice = "nothing from that record on was written"
 	case is[*restore.UnresolvedError](err):

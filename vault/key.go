@@ -30,7 +30,7 @@ func ParseKey(text string) (Key, error) {
 	digits := strings.TrimPrefix(strings.ToUpper(strings.Trim(text, " \t\r\n\ufeff")), keyPrefix)
 	secret, err := hex.DecodeString(digits)
 	if err != nil || len(secret) != keySize {
-		return Key{}, KeyError("make one with `piighost vault keygen`", "a key is %s and 64 hexadecimal digits", keyPrefix)
+		return Key{}, KeyError("make one with 'piighost vault keygen'", "a key is %s and 64 hexadecimal digits", keyPrefix)
 	}
 	return Key{secret: secret}, nil
 }

@@ -58,17 +58,32 @@ func (t *Thread) settled(id ID) bool {
 	return t.cache.isReserved(m) || id.N <= t.head.Types[m.typ].Last && t.knowsToken(&m, id.Type)
 }
 
-// HasType reports whether the thread has placeholders of a type, whichever process committed them.
+// HasType reports whether the thread has placeholders of a type. It may miss what another process committed a moment ago.
 func (t *Thread) HasType(typ string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if _, ok := t.head.types[typ]; ok {
-		return true
-	}
-	// If the store fails, say yes: the caller goes on to Lookup or Issue, which report it.
-	err := t.view(func(*ledger) error { return nil })
+	err := t.refresh()
 	_, ok := t.head.types[typ]
-	return ok || err != nil
+	return ok || err != nil // on a yes, the caller goes on to Issue, which reports the error
+}
+
+// Types returns the types that the thread has placeholders of, whichever process committed them.
+func (t *Thread) Types() (types []string, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err = t.view(func(*ledger) error { return nil })
+	for _, s := range t.head.Types {
+		types = append(types, s.Name)
+	}
+	return types, err
+}
+
+// Holds reports whether the thread has a placeholder for value.
+func (t *Thread) Holds(value []byte) (bool, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err := t.view(func(l *ledger) error { return t.fetch(l, []term{l.terms.value(value)}) })
+	return slices.ContainsFunc(variants[:], func(f flags) bool { return f != offered && t.cache.byValue(f, value) != nil }), err
 }
 
 // Recall yields the values that spread and are filed under any of the given
