@@ -84,10 +84,9 @@ var spellings = [][2]string{
 
 // sound reduces a word to what its spellings share. It is a key and not a
 // distance, so that it links across runs and never chains one name to the
-// next. Vowels tell short names apart (John, Joan) and so does a last one
-// (Alexander, Alexandra); only those inside a long word go.
+// next. Vowels tell short names apart (John, Joan) and so does an ending
+// (Alexandra, Frances); only those inside a long word go.
 func sound(word []byte) []byte {
-	long := utf8.RuneCount(word) >= 8
 	word = bytes.Map(func(r rune) rune {
 		if 0x300 <= r && r < 0x370 { // the accents of the Latin script
 			return -1
@@ -98,9 +97,13 @@ func sound(word []byte) []byte {
 		word = bytes.ReplaceAll(word, []byte(s[0]), []byte(s[1]))
 	}
 	letters := slices.Compact(bytes.Runes(word))
+	ending := len(letters) - 1
+	if bytes.HasSuffix(word, []byte("s")) {
+		ending--
+	}
 	var key []byte
 	for i, r := range letters {
-		if !long || i < 2 || i == len(letters)-1 || !bytes.ContainsRune([]byte("aeiou"), r) {
+		if len(letters) < 7 || i < 2 || i >= ending || !bytes.ContainsRune([]byte("aeiou"), r) {
 			key = utf8.AppendRune(key, r)
 		}
 	}

@@ -24,6 +24,7 @@ func TestLink(t *testing.T) {
 		{locate.Person, "Jonathan", "Jonathon", Fuzzy},
 		{locate.Person, "John Smith", "Joan Smith", Fuzzy + 1},
 		{locate.Person, "Alexander Ruiz", "Alexandra Ruiz", Fuzzy + 1},
+		{locate.Person, "Francis Ruiz", "Frances Ruiz", Fuzzy + 1},
 		{locate.Person, "Mario Rossi", "Maria Rossi", Fuzzy + 1},
 		{locate.Address, "12 Phillips Road", "12 Philips Road", Fuzzy + 1},
 		{locate.Address, "1 12 Street", "11 2 Street", Fuzzy + 1},
