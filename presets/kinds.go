@@ -10,6 +10,7 @@ import (
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/external"
 	"github.com/piighost/piighost/locate/names"
+	"github.com/piighost/piighost/locate/rules"
 )
 
 // A kind is a row of the table of lanes.
@@ -28,6 +29,7 @@ const askKeys = "threshold model labels chunk_length overlap flat_ner wait"
 
 // kinds lists the lanes in the order in which they run.
 var kinds = []kind{
+	{"rules", "", false, openRules},
 	{"names", "", false, openNames},
 	{"exec", "command " + askKeys, true, openExec},
 	{"http", "url token_env " + askKeys, true, openHTTP},
@@ -39,6 +41,8 @@ func kindNames() (names []string) {
 	}
 	return names
 }
+
+func openRules(_ Lane, types locate.Types) (locate.Lane, error) { return rules.New(types), nil }
 
 func openNames(_ Lane, types locate.Types) (locate.Lane, error) { return names.New(types), nil }
 

@@ -22,7 +22,7 @@ func Ending(text []byte) Match {
 	x := index()
 	e, start := x.cue(text)
 	if e.kind == None {
-		return Match{}
+		return otherScript(text)
 	}
 	m := Match{Kind: e.kind, Start: start, Spoken: e.flags&spoken != 0}
 	switch e.kind {
@@ -32,6 +32,22 @@ func Ending(text []byte) Match {
 		return x.possessed(text, m)
 	}
 	return m
+}
+
+// otherScript returns the cue in a script other than Latin that text ends with.
+func otherScript(text []byte) Match {
+	if n := len(text); n < 4 || text[n-1] < 0x80 || text[n-2] < 0x80 {
+		return Match{}
+	}
+	tail := strings.ToLower(string(text[max(len(text)-24, 0):]))
+	for _, row := range otherScripts {
+		for _, phrase := range row.phrases {
+			if strings.HasSuffix(tail, phrase) {
+				return Match{Kind: row.kind, Start: max(len(text)-len(phrase), 0)}
+			}
+		}
+	}
+	return Match{}
 }
 
 // owned settles a cue whose meaning depends on the word before it: a
@@ -296,19 +312,20 @@ func phrases(r row) iter.Seq[string] {
 	}
 }
 
-// SpokenWords yields the last word of each phrase that announces a value in
-// running text, with and without its accents, for a scanner's filter.
+// SpokenWords yields the words that end a cue in running text, with and
+// without their accents, for a scanner's filter. A phrase may be written as one
+// word too, as in "apikey".
 func SpokenWords(yield func(string) bool) {
 	for _, row := range table {
-		if row.flags&spoken == 0 {
+		if row.kind != numeral && row.flags&(spoken|numberless) != spoken {
 			continue
 		}
 		for phrase := range phrases(row) {
-			word := phrase[strings.LastIndexAny(phrase, " '-")+1:]
-			if !yield(word) {
+			word := phrase[strings.LastIndexAny(phrase, " '-.")+1:]
+			if !yield(word) || strings.IndexByte(word, 0xc3) >= 0 && !yield(string(fold([]byte(word)))) {
 				return
 			}
-			if strings.IndexByte(word, 0xc3) >= 0 && !yield(string(fold([]byte(word)))) {
+			if row.kind == Token && word != phrase && !yield(string(fold([]byte(phrase)))) {
 				return
 			}
 		}

@@ -63,7 +63,8 @@ var table = []row{
 		employer identification, nino, tfn, utr, passport, driver license, drivers license, driver's license,
 		driver licence, drivers licence, driver's licence, driving licence, driving license, residence permit, green card,
 		aadhaar, aadhar, pan card, nric, hkid, pesel, personnummer, fødselsnummer, henkilötunnus, hetu, cpr, cnp, oib, jmbg,
-		tckn, kimlik, ppsn, snils, steuer-id, steuernummer, steueridentifikationsnummer, identifikationsnummer,
+		tckn, kimlik, svnr, insz, egn, avs, idnr, rvnr, isikukood, asmens kodas, amka, teudat zehut, kennitala, mykad, cnic,
+		emso, rodne cislo, assurance sociale, numéro national, resident registration, ppsn, snils, steuer-id, steuernummer, steueridentifikationsnummer, identifikationsnummer,
 		sozialversicherungsnummer, rentenversicherungsnummer, personalausweis, personalausweisnummer, ausweisnummer, ausweis,
 		reisepass, reisepassnummer, passnummer, führerschein, führerscheinnummer, ahv, sécurité sociale, sécu, nir, insee,
 		numéro fiscal, carte d'identité, pièce d'identité, passeport, permis de conduire, dni, nie, nif, nuss, nass, nss,
@@ -184,6 +185,20 @@ var table = []row{
 		backup, default, header, opt, optional, required, input, field, one, two`},
 	{numeral, glued, `number, nummer`},
 	{numeral, 0, `no, nr, num, nbr, numero, code`},
+}
+
+// otherScripts holds the commonest keys in Chinese, Japanese, Korean and Russian.
+var otherScripts = []struct {
+	kind    Kind
+	phrases []string
+}{
+	{Password, []string{"密码", "密碼", "口令", "パスワード", "비밀번호", "пароль"}},
+	{PIN, []string{"验证码", "暗証番号"}},
+	{GovID, []string{"身份证", "身份证号", "身份证号码", "身分證", "护照号", "マイナンバー", "個人番号", "주민등록번호", "снилс", "паспорт"}},
+	{Phone, []string{"电话", "電話", "电话号码", "電話番号", "手机", "手机号", "手机号码", "전화번호", "телефон"}},
+	{Username, []string{"用户名", "ユーザー名", "логин"}},
+	{Person, []string{"姓名", "氏名", "성명", "фамилия", "фио"}},
+	{BirthDate, []string{"出生日期", "生年月日", "생년월일", "рождения"}},
 }
 
 // links may stand between the head of a label and its owner.

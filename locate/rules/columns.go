@@ -1,0 +1,277 @@
+package rules
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/scan"
+)
+
+// A column is a header of a table within text.
+type column struct {
+	label extent
+	kind  cue.Kind
+}
+
+var (
+	cellEdge = scan.NewSet(" \t*`\"'")
+	ruleByte = scan.NewSet("-+|=: \t")
+	// labelText is what a column's header is made of.
+	labelText = scan.NewSet(alnums + " _-./#()%'\\?" + scan.High)
+)
+
+const (
+	maxColumns = 256
+	maxRow     = 32 * reach
+)
+
+func (s *search) column(label extent) column {
+	label = s.trim(label, cellEdge)
+	return column{label, cue.OfKey(s.of(label))}
+}
+
+// readCell reads a cell of column n. A bare name counts if another column is about a person.
+func (s *search) readCell(columns []column, n int, cell extent) {
+	c := columns[n]
+	if c.kind == cue.Name {
+		if !slices.ContainsFunc(columns, func(c column) bool { return c.kind.Personal() }) {
+			return
+		}
+		c.kind = cue.Person
+	}
+	if cell = s.trim(cell, cellEdge); c.kind != cue.None {
+		s.readValue(c.kind, value{extent: cell, key: s.of(c.label), lead: c.label.start, closed: true})
+	}
+}
+
+// cell looks at a cue that a bar or a tab at i follows: a column's header, or a key with its value in the next cell.
+func (s *search) cell(kind cue.Kind, key extent, i int) {
+	if s.at(i+1) == '|' || s.header(key) && s.skip(s.lineStart(key.start, reach), cellLead) != key.start {
+		return
+	}
+	lead := s.back(key.start, labelText)
+	if before := s.at(s.back(lead, cellEdge) - 1); before != s.text[i] && !lineBreak.Has(before) && s.at(lead-1) != '\t' {
+		return
+	}
+	start := s.skip(i+1, blank)
+	end := s.lineEnd(start, reach)
+	if next := s.find(start, end-start, string(s.text[i:i+1])); next >= 0 {
+		end = next
+	} else if s.text[i] == '|' && s.at(i-1) == ' ' && s.at(s.back(lead, cellEdge)-1) != '|' && s.at(i-2) != ' ' {
+		return // a shell's pipe
+	}
+	v := value{extent: s.trim(extent{start, end}, cellEdge), key: s.of(key), lead: s.back(key.start, keyByte), closed: true}
+	// A table of options, or a struct's fields, says what the key means and gives no value.
+	text := s.of(v.extent)
+	if len(text) == 0 || cue.OfKey(text) != cue.None && count(text, digit) == 0 || is(text, common|keyword) || oneOf(text[0], "=:") ||
+		(kind.Secret() || kind == cue.Person) && isSentence(text) {
+		return
+	}
+	v.doubtful = (kind.Secret() || kind == cue.Username) && (s.text[i] == '\t' || !all(text, visible)) && kind != cue.PIN
+	if kind != cue.Person || capitalised(text) {
+		s.readValue(kind, v)
+	}
+}
+
+var cellLead = scan.NewSet(" |*")
+
+// header reads the table under key's line, if the line is a row of headers, and reports whether it is.
+func (s *search) header(key extent) bool {
+	if key.start < s.read.table {
+		return false
+	}
+	sep := s.separatorBeside(key)
+	if sep == 0 {
+		return false
+	}
+	start := s.lineStart(key.start, 4*reach)
+	end := s.lineEnd(key.end, 4*reach)
+	s.read.table = end
+	row := s.nextLine(end)
+	if row < 0 || !lineBreak.Has(s.at(start-1)) || sep != ' ' && s.followsRow(start, sep) {
+		return false
+	}
+	var columns []column
+	labels, cues := 0, 0
+	for _, cell := range s.cells(nil, extent{start, end}, sep) {
+		c := s.column(cell)
+		text := s.of(c.label)
+		if !all(text, labelText) || count(text, digit) > 2 || len(text) > 48 || len(text) > 0 && count(text, wordByte) == 0 && text[0] != '#' || isSentence(text) && c.kind == cue.None && len(text) > 24 {
+			return false
+		}
+		columns = append(columns, c)
+		labels += toInt(len(text) > 0)
+		cues += toInt(c.kind != cue.None)
+	}
+	ruled := s.isRule(row)
+	if labels < 2 || !ruled && (labels == 2 && cues < 2 || sep == ' ' && !upper.Has(s.at(s.skip(start, blank))) || blank.Has(s.at(start)) && sep != ' ' || s.at(end-1) == sep && sep != '|') {
+		return false
+	}
+	s.rows(columns, start, row, sep)
+	return true
+}
+
+// separatorBeside returns what parts key from a cell next to it, with a space for a run of them, or 0.
+func (s *search) separatorBeside(key extent) byte {
+	after, before := s.skip(key.end, cellSpace), s.back(key.start, cellSpace)-1
+	for _, sep := range []byte("|\t") {
+		if s.at(after) == sep || s.at(before) == sep && !s.startsLine(before) {
+			return sep
+		}
+	}
+	for _, sep := range []byte(",;") {
+		if s.at(after) == sep && visible.Has(s.at(after+1)) || s.at(before) == sep && s.at(before+1) != ' ' {
+			return sep
+		}
+	}
+	if s.has(key.end, "  ") || s.follows(key.start, "  ") && !s.startsLine(key.start) {
+		return ' '
+	}
+	return 0
+}
+
+var cellSpace = scan.NewSet(" *\"`")
+
+// isRule reports whether the line at i is one of dashes, as under a table's header.
+func (s *search) isRule(i int) bool {
+	end := s.skipTo(i, i+maxRow, ruleByte)
+	return lineBreak.Has(s.at(end)) && (bytes.Contains(s.text[i:end], []byte("--")) || bytes.Contains(s.text[i:end], []byte("==")))
+}
+
+// cells appends the cells of a line.
+func (s *search) cells(dst []extent, line extent, sep byte) []extent {
+	start := line.start
+	if sep == ' ' {
+		start = s.skipTo(start, line.end, spaceByte)
+	}
+	for i := start; i < line.end && len(dst) < maxColumns; i++ {
+		switch c := s.text[i]; {
+		case c == '"' && i == start && sep != '|':
+			i = max(s.find(i+1, line.end-i-1, `"`), i)
+		case c == sep && (sep != ' ' || s.at(i+1) == ' '):
+			dst = append(dst, extent{start, i})
+			if start = i + 1; sep == ' ' {
+				start = s.skipTo(i, line.end, spaceByte)
+				i = start - 1
+			}
+		}
+	}
+	return append(dst, extent{start, line.end})
+}
+
+// rows reads the lines from i on for as long as they have the cells of the header that starts at top.
+func (s *search) rows(columns []column, top, i int, sep byte) {
+	var cells []extent
+	for i >= 0 {
+		line := extent{i, s.lineEnd(i, maxRow)}
+		if !s.isRule(i) {
+			cells = s.cells(cells[:0], line, sep)
+			if len(cells) != len(columns) && (sep != ' ' || len(cells) < 2) {
+				return
+			}
+			for n, cell := range cells {
+				if len(cells) != len(columns) { // some are empty or run together, so only the alignment tells
+					n = slices.IndexFunc(columns, func(c column) bool { return c.label.start-top == cell.start-i })
+				}
+				if n >= 0 {
+					s.readCell(columns, n, cell)
+				}
+			}
+		}
+		s.read.table = line.end
+		i = s.nextLine(line.end)
+	}
+}
+
+// insert reads the rows of the INSERT statement at w by the names of its columns.
+func (s *search) insert(w extent) {
+	if !s.has(w.start, "insert ") || w.start < s.read.statement {
+		return
+	}
+	columns, at := s.columnList(w.end)
+	if at = s.skip(at, space); len(columns) == 0 || !s.has(at, "values") {
+		return
+	}
+	for at = s.skip(at+len("values"), space); s.at(at) == '('; at = s.skip(at+1, space) {
+		for n := 0; s.at(at) != ')'; n++ {
+			start := s.skipType(s.skip(at+1, space))
+			cell := s.quoted(start)
+			if at = cell.end + 1; cell.end == 0 {
+				at = s.skip(start, tagByte)
+				if cell = (extent{start, at}); s.at(at) == '(' || !digit.Has(s.at(start)) { // a function or a parameter
+					cell.end = start
+				}
+			}
+			if at = s.endOfSQLValue(at); at < 0 {
+				return
+			}
+			if s.read.statement = at; n < len(columns) {
+				s.readCell(columns, n, cell)
+			}
+		}
+		if at = s.skip(at+1, space); s.at(at) != ',' {
+			return
+		}
+	}
+}
+
+// endOfSQLValue returns the place of the next comma or closing bracket outside brackets, or -1.
+func (s *search) endOfSQLValue(i int) int {
+	for depth, limit := 0, i+reach; i < limit && s.at(i) != 0; i++ {
+		switch c := s.text[i]; {
+		case depth == 0 && (c == ',' || c == ')'):
+			return i
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		}
+	}
+	return -1
+}
+
+// columnList reads the first list of names in brackets after i, and returns the place after it.
+func (s *search) columnList(i int) (columns []column, end int) {
+	open := s.find(i, 96, "(")
+	if open < 0 {
+		return nil, i
+	}
+	end = s.skipTo(open+1, open+maxRow, columnListByte)
+	if s.read.statement = end; s.at(end) != ')' {
+		return nil, i
+	}
+	for _, cell := range s.cells(nil, extent{open + 1, end}, ',') {
+		columns = append(columns, s.column(s.trim(cell, sqlQuoting)))
+	}
+	return columns, end + 1
+}
+
+var (
+	sqlQuoting     = scan.NewSet(" \t\r\n[]")
+	columnListByte = scan.NewSet(alnums + " \t\r\n[]`\"_-.,$" + scan.High)
+)
+
+// copyFrom reads the rows that follow pg_dump's "COPY table (columns) FROM stdin;".
+func (s *search) copyFrom(w extent) {
+	if string(s.of(w)) != "COPY" || w.start < s.read.statement {
+		return
+	}
+	if columns, end := s.columnList(w.end); len(columns) > 0 && s.has(end, " from stdin;") {
+		s.rows(columns, end, s.nextLine(s.lineEnd(end, reach)), '\t')
+	}
+}
+
+// followsRow reports whether the line at i comes after another row of its table, and so is no header.
+func (s *search) followsRow(i int, sep byte) bool {
+	for range 2 {
+		if s.at(i-1) != '\n' {
+			break
+		}
+		end := i - 1 - toInt(s.at(i-2) == '\r')
+		if i = s.lineStart(end, 4*reach); !s.isRule(i) {
+			return bytes.Count(s.text[i:end], []byte{sep}) > toInt(sep != '|' && sep != '\t')
+		}
+	}
+	return false
+}

@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/piighost/piighost/internal/cue"
+)
+
+// A command is a program that takes a secret or a login under a short flag.
+// Long flags, such as --password, are cues for every program.
+type command struct {
+	names []string
+	// after is a word that must come first, such as "login".
+	after string
+	// password and user are flags whose argument follows or is attached.
+	password, user []string
+	// attached is a flag that takes a password only with no space between.
+	attached string
+	// both are flags whose argument is "user:password".
+	both []string
+	// remote says that an argument "user@host" is a login.
+	remote bool
+}
+
+var commands = []command{
+	{names: []string{"curl"}, both: []string{"-u", "-U", "--user", "--proxy-user"}},
+	{names: []string{"http", "https", "xh"}, both: []string{"-a", "--auth"}},
+	{names: []string{"mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlsh", "mariadb"}, attached: "-p", user: []string{"-u"}},
+	{names: []string{"psql"}, user: []string{"-U"}},
+	{names: []string{"sshpass"}, password: []string{"-p"}},
+	{names: []string{"ssh"}, user: []string{"-l"}, remote: true},
+	{names: []string{"scp", "sftp", "rsync", "mosh"}, remote: true},
+	{names: []string{"keygen"}, password: []string{"-N", "-P"}},
+	{names: []string{"redis", "valkey"}, after: "-cli", password: []string{"-a"}},
+	{names: []string{"docker", "podman", "helm", "az", "oc", "cf", "skopeo"}, after: "login", password: []string{"-p"}, user: []string{"-u"}},
+	{names: []string{"mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher"}, password: []string{"-p"}, user: []string{"-u"}},
+	{names: []string{"sqlcmd", "bcp", "osql", "ipmitool"}, password: []string{"-P"}, user: []string{"-U"}},
+	{names: []string{"mosquitto"}, password: []string{"-P"}, user: []string{"-u"}},
+	{names: []string{"ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd"}, password: []string{"-w"}},
+	{names: []string{"smbclient", "rpcclient"}, both: []string{"-U"}},
+	{names: []string{"lftp"}, both: []string{"-u"}},
+	{names: []string{"zip", "unzip"}, password: []string{"-P"}},
+	{names: []string{"unrar", "rar"}, attached: "-p"},
+	{names: []string{"openssl"}, password: []string{"-k", "-pass", "-passin", "-passout", "-password"}},
+	{names: []string{"useradd", "usermod"}, password: []string{"-p"}},
+	{names: []string{"sudo"}, user: []string{"-u"}},
+}
+
+// command reads the arguments of the program whose name is at w.
+func (s *search) command(w extent) {
+	at := s.skipTo(w.end, w.end+8, handleByte)
+	if s.at(at) != ' ' || oneOf(s.at(w.start-1), "._=") || !bytes.ContainsAny(s.text[at:s.lineEnd(at, reach)], `-@\`) {
+		return
+	}
+	i := slices.IndexFunc(commands, func(c command) bool { return slices.Contains(c.names, string(s.of(w))) })
+	if i < 0 {
+		return
+	}
+	c := &commands[i]
+	ready := c.after == "" || s.has(w.end, c.after)
+	for limit := at + 8*reach; at < limit; {
+		arg := s.argument(at)
+		text := s.of(arg)
+		if len(text) == 0 || oneOf(text[0], "|;&") || bytes.Equal(text, s.of(w)) {
+			return
+		}
+		at = arg.end
+		if !ready {
+			ready = string(text) == c.after
+			continue
+		}
+		if s.option(c, arg) && (c.names[0] == "sshpass" || c.names[0] == "sudo") || text[0] != '-' && c.names[0] == "sudo" {
+			return // what follows is another command
+		}
+	}
+}
+
+// argument returns the next word of a command line from i on, with its quotes.
+func (s *search) argument(i int) extent {
+	if i = s.skip(i, blank); s.at(i) == '\\' && s.nextLine(i+1) > 0 {
+		i = s.skip(s.nextLine(i+1), blank)
+	}
+	end := i
+	for limit := i + 2*reach; end < limit && visible.Has(s.at(end)); end++ {
+		if quoteMark.Has(s.text[end]) {
+			if closing := s.find(end+1, s.lineEnd(end, reach)-end-1, string(s.text[end:end+1])); closing > 0 {
+				end = closing
+			}
+		}
+	}
+	return extent{i, end}
+}
+
+// option reads the value of the argument if it is one of c's flags, and reports whether it is.
+func (s *search) option(c *command, arg extent) bool {
+	text := s.of(arg)
+	if at := bytes.IndexByte(text, '@'); c.remote && at > 0 && all(text[:at], usernameByte) && string(text[:at]) != "git" {
+		s.username(value{extent: extent{arg.start, arg.start + at}, sure: true}, ruleLogin)
+	}
+	if text[0] != '-' {
+		return false
+	}
+	if v, ok := s.optionValue(arg, c.password); ok {
+		if s.has(v.start, "pass:") {
+			v.start += len("pass:")
+		} else if s.has(v.start, "env:") || s.has(v.start, "file:") || s.has(v.start, "stdin") {
+			return true
+		}
+		s.secret(cue.Password, v)
+	} else if v, ok := s.optionValue(arg, []string{c.attached}); ok && v.start <= arg.end {
+		s.secret(cue.Password, v)
+	} else if v, ok := s.optionValue(arg, c.user); ok {
+		v.sure = false
+		s.username(v, ruleUsername)
+	} else if v, ok := s.optionValue(arg, c.both); ok {
+		s.userAndPassword(v)
+	} else {
+		return false
+	}
+	return true
+}
+
+// optionValue returns the value of arg if it is one of the flags.
+func (s *search) optionValue(arg extent, flags []string) (value, bool) {
+	text := s.of(arg)
+	for _, flag := range flags {
+		if flag == "" || !bytes.HasPrefix(text, []byte(flag)) {
+			continue
+		}
+		at := arg.start + len(flag)
+		switch {
+		case at == arg.end:
+			if at = s.argument(at).start; s.at(at) == '-' {
+				continue
+			}
+		case s.at(at) == '=':
+			at++
+		case len(flag) > 2:
+			continue
+		}
+		v := s.valueAt(value{lead: arg.start, argument: true, sure: true}, at)
+		return v, v.start < v.end
+	}
+	return value{}, false
+}
+
+// userAndPassword reads "user:password", or the same with % or a comma between.
+func (s *search) userAndPassword(v value) {
+	if !v.closed {
+		v.end = s.secretEnd(v, v.end)
+	}
+	text := s.of(v.extent)
+	from := 0
+	if bytes.HasPrefix(text, []byte("<<")) || bytes.HasPrefix(text, []byte("${")) {
+		from = max(bytes.IndexAny(text, ">}"), 0)
+	}
+	split := bytes.IndexByte(text[from:], ':')
+	if split < 0 {
+		split = bytes.IndexAny(text[from:], "%,")
+	}
+	user := v
+	if split >= 0 {
+		user.end = v.start + from + split
+		if v.start = user.end + 1; v.start < v.end {
+			v.closed = true
+			s.secret(cue.Password, v)
+		}
+	}
+	if name := s.of(user.extent); len(name) >= 20 && isRandom(name) && all(name, opaqueByte) {
+		s.add(ruleCuedToken, user.start, user.end)
+	} else if len(name) > 0 && !startsWithStandIn(name) {
+		s.username(user, ruleUsername)
+	}
+}

@@ -1,0 +1,195 @@
+package rules
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/piighost/piighost/internal/scan"
+)
+
+var (
+	localByte  = scan.NewSet(alnums + "._+-'%")
+	localEdge  = scan.NewSet("._+-'%")
+	handleByte = scan.NewSet(alnums + "_-")
+	domainEdge = scan.NewSet(".-")
+)
+
+// atSign looks at the @ at i: an e-mail address, a login on a host, or a handle.
+func (s *search) atSign(i int) {
+	start := s.backWord(i, localByte)
+	domain := s.trim(extent{i + 1, s.skipWord(i+1, i+reach, hostByte)}, domainEdge)
+	if domain.start != i+1 || domain.start == domain.end {
+		s.unspacedEmail(start, i)
+		return
+	}
+	if dots := bytes.LastIndex(s.text[start:i], []byte("..")); dots >= 0 && start+dots+2 < i {
+		start += dots + 2
+	}
+	if quote := bytes.IndexByte(s.text[start:i], '\''); quote == 1 && oneOf(s.text[start], "bruNE") {
+		start += 2 // a string's prefix, not O'Brien
+	}
+	if s.at(start) != '_' || s.at(domain.end) == '_' {
+		start = s.skipTo(start, i, localEdge)
+	}
+	if s.at(i-1) == '"' {
+		start = s.quotedLocal(i)
+	}
+	switch end := s.domainEnd(domain); {
+	case start == i && end > 0:
+		if !s.unspacedEmail(start, i) {
+			s.handle(i)
+		}
+	case start == i:
+		s.handle(i)
+	case s.inUserinfo(start, i):
+	case end > 0:
+		if !(s.has(start, "git@") && start+3 == i) && !s.isMessageID(start) {
+			s.add(ruleEmail, start, end)
+		}
+	default:
+		s.login(extent{start, i}, domain)
+	}
+}
+
+// quotedLocal returns the start of a local part in quotes that ends at i, or i.
+func (s *search) quotedLocal(i int) int {
+	from := s.lineStart(i-1, 64)
+	if open := bytes.LastIndexByte(s.text[from:i-1], '"'); open >= 0 && letter.Has(s.at(from+open+1)) {
+		return from + open
+	}
+	return i
+}
+
+// domainEnd returns where the name of a mail domain ends within e, or 0 if it is none.
+func (s *search) domainEnd(e extent) int {
+	if dash := bytes.Index(s.of(e), []byte("--")); dash > 0 && !s.follows(e.start+dash, "xn") {
+		e.end = e.start + dash
+	}
+	if dots := bytes.Index(s.of(e), []byte("..")); dots > 0 {
+		e.end = e.start + dots
+	}
+	for range 3 {
+		dot := bytes.LastIndexByte(s.of(e), '.')
+		if dot <= 0 {
+			break
+		}
+		last := e.start + dot + 1
+		end := s.skipWord(last, e.end, letter)
+		if s.has(last, "xn--") {
+			end = e.end
+		}
+		switch suffix := s.text[last:end]; {
+		case is(suffix, fileSuffix) && bytes.IndexByte(s.text[e.start:last-1], '.') < 0, s.at(end) == '(' && end == e.end && !is(suffix, topLevel):
+			return 0
+		case len(suffix) >= 2 && !is(suffix, fileSuffix) && (wordByte.Has(s.at(last-2)) || end == e.end && count(s.text[e.start:last], letter) > 1 || is(suffix, topLevel)):
+			return end
+		}
+		e.end = last - 1
+	}
+	return 0
+}
+
+// isDomain reports whether name ends in a dot and a word.
+func isDomain(name []byte) bool {
+	dot := bytes.LastIndexByte(name, '.')
+	return dot >= 0 && len(name)-dot > 2 && all(name[dot+1:], letter)
+}
+
+// isMessageID reports whether what starts at i is a mail's id, which only looks like an address.
+func (s *search) isMessageID(i int) bool {
+	return s.at(i-1) == '<' && (s.follows(i, "msgid=<") || s.follows(i, "message-id=<") || s.follows(i, "message-id: <"))
+}
+
+// unspacedEmail finds an address with a part in a script that has no spaces.
+// Nothing says where such a part starts, so it takes the run of such letters,
+// up to the length of a long name.
+func (s *search) unspacedEmail(start, i int) bool {
+	const longest = 12 * 3
+	for start == i || start > i-longest && s.at(start) >= utf8.RuneSelf {
+		_, size := utf8.DecodeLastRune(s.text[:start])
+		if class, _ := scan.ClassAt(s.text[start-size : start+1]); size < 3 || class != scan.Alone {
+			break
+		}
+		start -= size
+	}
+	end, dot := i+1, 0
+	for end < min(len(s.text), i+2*longest) && start < i {
+		class, size := scan.ClassAt(s.text[end:])
+		if s.text[end] == '.' && end > i+1 && wordByte.Has(s.at(end+1)) {
+			dot = end
+		} else if class == scan.Gap || class == scan.Alone && dot > 0 && letter.Has(s.at(dot+1)) {
+			break
+		}
+		end += size
+	}
+	return dot > 0 && end-dot > 2 && s.add(ruleEmail, start, end)
+}
+
+// login adds the user of "user@host" where the text shows that it is a login:
+// a shell's prompt, a remote path, or a host given by its address.
+func (s *search) login(user, host extent) {
+	after := s.at(host.end)
+	_, end, numeric := s.octets(host.start, '.')
+	prompt := after == ':' && oneOf(s.at(host.end+1), "~/") ||
+		after == ' ' && s.at(user.start-1) == '[' && (s.find(host.end, 64, "]$") > 0 || s.find(host.end, 64, "]#") > 0) ||
+		after == ' ' && (s.at(host.end+1) == '~' || s.has(host.end, " mingw")) || after == '\'' && s.has(host.end, "'s password")
+	switch {
+	case numeric && end == host.end && number(s.text[host.start:s.skip(host.start, digit)]) >= 10:
+	case !letter.Has(s.at(host.start)):
+		return
+	case prompt, s.has(host.start, "localhost") && host.end-host.start == len("localhost"):
+	case after == ':' && digit.Has(s.at(host.end+1)) && !all(s.of(host), hex) && !s.has(host.start, "sha"):
+	default:
+		return
+	}
+	s.add(ruleLogin, user.start, user.end)
+}
+
+// handle adds the "@name" at i, unless it is a decorator, a tag in a doc comment, a variable or a package's scope.
+func (s *search) handle(i int) {
+	if before := s.at(i - 1); visible.Has(before) && before < utf8.RuneSelf && !oneOf(before, "([\"':,.*") {
+		return
+	}
+	end := s.skipWord(i+1, i+40, handleByte)
+	for s.at(end) == '.' && alnum.Has(s.at(end+1)) && end < i+40 {
+		end = s.skipTo(end+1, i+40, handleByte)
+	}
+	name := s.text[i+1 : end]
+	after := s.at(s.skip(end, blank))
+	switch {
+	case len(name) < 3, count(name, wordByte) < 2, digit.Has(name[0]) && all(name, hex), alnum.Has(s.at(end)):
+	case oneOf(s.at(end), "(/[{<=*"), oneOf(after, "={"), is(name, annotation|common|keyword):
+	case oneOf(s.at(s.back(i, blank)-1), "=+<&|"), isDomain(name) && is(name[bytes.LastIndexByte(name, '.')+1:], topLevel|fileSuffix):
+	case s.startsLine(i) && (s.at(i-1) == '\t' || s.follows(i, "  ") || s.endsLine(end) && s.nextLine(s.skip(end, blank)) > 0 && s.isDeclaration(end)):
+	default:
+		s.add(ruleHandle, i+1, end)
+	}
+}
+
+// isDeclaration reports whether the line after the one that ends at i starts as code does under a decorator.
+func (s *search) isDeclaration(i int) bool {
+	next := s.wordAfter(s.nextLine(s.skip(i, blank)))
+	return s.at(next.start) == '@' || is(s.of(next), keyword)
+}
+
+// spelledEmail adds an address written as "ada [at] example [dot] com", given its "at".
+func (s *search) spelledEmail(w extent) {
+	if !oneOf(s.at(w.start-1), "[({") || !oneOf(s.at(w.end), "])}") {
+		return
+	}
+	localEnd := s.back(w.start-1, spaceByte)
+	start := s.back(localEnd, localByte)
+	end, dotted := s.skip(w.end+1, spaceByte), false
+	for range 4 {
+		label := s.trim(extent{end, s.skip(end, hostByte)}, domainEdge)
+		end, dotted = label.end, dotted || isDomain(s.of(label))
+		dot := s.skip(end, spaceByte)
+		if !oneOf(s.at(dot), "[({") || !s.has(dot+1, "dot") {
+			break
+		}
+		end, dotted = s.skip(dot+len("[dot]"), spaceByte), true
+	}
+	if start < localEnd && dotted && end <= len(s.text) {
+		s.add(ruleEmail, start, end)
+	}
+}

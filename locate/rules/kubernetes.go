@@ -1,0 +1,108 @@
+package rules
+
+import "bytes"
+
+// manifest adds the data of the Kubernetes Secret whose "kind" is at w. The
+// data may come before it, as kubectl prints it, or after.
+func (s *search) manifest(w extent) {
+	at := s.skip(w.end, keyCloser)
+	kind := s.wordAfter(s.skip(at+1, keyCloser))
+	if s.at(at) != ':' || string(s.of(kind)) != "Secret" || w.start < s.read.manifest {
+		return
+	}
+	if s.at(w.start-1) == '"' {
+		s.jsonManifest(w.start)
+		return
+	}
+	depth := s.indentation(w.start)
+	line := s.manifestStart(w.start-depth, depth)
+	for first := true; line >= 0; first = false {
+		key := s.skip(line, indentByte)
+		end := s.lineEnd(key, len(s.text))
+		if !first && s.leavesManifest(line, depth) {
+			break
+		}
+		if name := s.skip(key, letter); key-line == depth && s.at(name) == ':' && (string(s.text[key:name]) == "data" || string(s.text[key:name]) == "stringData") {
+			if s.at(s.skip(name+1, blank)) == '{' {
+				s.secretObject(s.skip(name+1, blank))
+			}
+			s.secretData(s.block(end, depth))
+		}
+		s.read.manifest = end
+		line = s.nextLine(end)
+	}
+}
+
+// leavesManifest reports whether the line at i starts another document or item than one whose keys stand at depth.
+func (s *search) leavesManifest(i, depth int) bool {
+	text := s.skip(i, blank)
+	return s.has(i, "---") || text-i < depth && !lineBreak.Has(s.at(text)) && s.at(text) != '#'
+}
+
+// manifestStart returns the first line of the document that has a key at depth in the line at i.
+func (s *search) manifestStart(i, depth int) int {
+	for i > s.read.manifest+1 && s.at(i-1) == '\n' && !s.leavesManifest(i, depth) {
+		i = bytes.LastIndexAny(s.text[:i-1], "\n\x00") + 1
+	}
+	return i
+}
+
+// secretData adds the value of each key in a block of YAML.
+func (s *search) secretData(block extent) {
+	for key := block.start; key < block.end; {
+		end := s.lineEnd(key, len(s.text))
+		more := s.block(end, s.indentation(key))
+		if colon := s.find(key, end-key, ":"); colon > 0 && s.at(key) != '#' {
+			e := s.trim(extent{colon + 1, max(end, more.end)}, space)
+			if oneOf(s.at(e.start), "|>") {
+				e = more
+			} else if quoted := s.quoted(e.start); quoted.end > 0 {
+				e = quoted
+			}
+			if !startsWithStandIn(s.of(e)) {
+				s.add(ruleKubernetes, e.start, e.end)
+			}
+		}
+		key = s.skipTo(max(end, more.end, key+1), block.end, space)
+	}
+}
+
+// jsonManifest adds the data of the Secret whose "kind" is at i in JSON within text.
+func (s *search) jsonManifest(i int) {
+	for _, step := range [...]int{-1, 1} {
+		for at, depth := i, 0; depth >= 0 && at >= s.read.manifest && s.at(at) != 0; at += step {
+			switch s.text[at] {
+			case '{':
+				depth += step
+				if key := s.back(s.back(at, blank)-1, blank); depth == max(step, 0) && (s.follows(key, `"data"`) || s.follows(key, `"stringdata"`)) {
+					s.secretObject(at)
+				}
+			case '}':
+				depth -= step
+			}
+			if step > 0 {
+				s.read.manifest = at
+			}
+		}
+	}
+}
+
+// secretObject adds the value of each key in the flat object that opens at i.
+func (s *search) secretObject(i int) {
+	for s.at(i) == '{' || s.at(i) == ',' {
+		colon := s.find(i, reach, ":")
+		if colon < 0 || s.at(s.skip(i+1, space)) == '}' {
+			return
+		}
+		start := s.skip(colon+1, space)
+		e := s.quoted(start)
+		if i = e.end + 1; e.end == 0 {
+			e = extent{start, s.skipTo(start, len(s.text), opaqueByte)}
+			i = e.end
+		}
+		if !startsWithStandIn(s.of(e)) {
+			s.add(ruleKubernetes, e.start, e.end)
+		}
+		i = s.skip(i, space)
+	}
+}

@@ -1,0 +1,265 @@
+package rules
+
+import (
+	"bytes"
+	"net/netip"
+
+	"github.com/piighost/piighost/internal/scan"
+)
+
+var (
+	hexOrColon = scan.NewSet(scan.Digits + "abcdefABCDEF:")
+	labelByte  = scan.NewSet(alnums + "-")
+	hostByte   = scan.NewSet(alnums + "-.")
+)
+
+// quad looks at four or more short numbers joined by dots or dashes; i is in
+// the fourth. It returns how far it read.
+func (s *search) quad(i int) int {
+	joint := s.at(i - 1)
+	start := i
+	for range 3 {
+		if s.at(start-1) != joint {
+			return i
+		}
+		start = s.back(start-1, digit)
+	}
+	octets, end, ok := s.octets(start, joint)
+	switch {
+	case !ok:
+		return i
+	case joint == '.' && !s.isDottedAddress(extent{start, end}, octets):
+		return end
+	case joint == '-' && !s.isDashedAddress(extent{start, end}):
+		return i
+	}
+	// Loopback and unspecified addresses and netmasks say nothing about anyone.
+	if first := octets[0]; first != 0 && first != 127 && first != 255 {
+		if joint == '.' {
+			s.add(ruleIPv4, start, end)
+		} else {
+			s.add(ruleIPInHost, start, end)
+		}
+	}
+	s.spend(start, end)
+	return end
+}
+
+// octets reads four numbers up to 255 with joint between them.
+func (s *search) octets(i int, joint byte) (octets [4]int, end int, ok bool) {
+	for n := range octets {
+		end = s.skipTo(i, i+4, digit)
+		octets[n] = number(s.text[i:end])
+		if end == i || end-i > 3 || octets[n] > 255 || end-i == 2 && octets[n] < 10 || n < 3 && s.at(end) != joint {
+			return octets, end, false
+		}
+		i = end + 1
+	}
+	return octets, end, true
+}
+
+// isDottedAddress tells an address from a version, a section number or a part of an OID.
+func (s *search) isDottedAddress(e extent, octets [4]int) bool {
+	before, after := s.at(e.start-1), s.at(e.end)
+	small := octets[0] < 10 && octets[1] < 40 && octets[2] < 40
+	switch {
+	case before == '.' && digit.Has(s.at(e.start-2)):
+		return false
+	case after == '.' && digit.Has(s.at(e.end+1)):
+		// tcpdump and BSD's netstat put the port after a dot.
+		port := s.skip(e.end+1, digit)
+		return octets[0] >= 10 && port-e.end > 2 && port-e.end < 7 && s.at(port) != '.' && !alnum.Has(before)
+	case after == ':' && digit.Has(s.at(e.end+1)) && !letter.Has(before):
+		return true
+	case octets[0] == 10 && octets[1] > 30, octets[0] == 192 && octets[1] == 168, octets[0] == 172:
+		return !s.afterVersionWord(e.start, 1)
+	case letter.Has(before), letter.Has(after):
+		return octets[0] > 40 && toLower(before) != 'v' && octets[3] != 0
+	case before == '/' && alnum.Has(s.at(e.start-2)):
+		product := s.back(e.start-1, labelByte)
+		named := oneOf(s.at(product-1), " (\"\n\x00") && letter.Has(s.at(product))
+		return !named || !small && !(upper.Has(s.at(product)) && (octets[1] == 0 || octets[3] == 0 || octets[0] < 30))
+	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ', before == '=' && oneOf(s.at(e.start-2), "=<>~"):
+		return octets[0] >= 10 && !s.isFileName(e.end)
+	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
+		return false
+	case small:
+		return !s.afterVersionWord(e.start, 4)
+	}
+	return !s.afterVersionWord(e.start, 1)
+}
+
+// afterVersionWord reports whether one of the last n words before i says that a
+// version follows, and no later one that an address does.
+func (s *search) afterVersionWord(i, n int) bool {
+	for ; n > 0; n-- {
+		w := s.wordBefore(i)
+		if w.start == w.end || is(s.of(w), networkWord) {
+			break
+		}
+		if is(s.of(w), versionWord) || s.follows(w.end, "version") {
+			return true
+		}
+		if i = s.back(w.start, visible); digit.Has(s.at(i - 2)) {
+			i = s.back(i-1, visible)
+		}
+	}
+	return false
+}
+
+// isFileName reports whether the dotted name that goes on at i ends in a file's suffix.
+func (s *search) isFileName(i int) bool {
+	name := bytes.TrimRight(s.text[i:s.skip(i, keyByte)], ".")
+	dot := bytes.LastIndexByte(name, '.')
+	return dot >= 0 && is(name[dot+1:], fileSuffix)
+}
+
+// isDashedAddress reports whether four dashed numbers are a part of a host's name.
+func (s *search) isDashedAddress(e extent) bool {
+	if s.follows(e.start+1, "ec2") || s.at(e.end) == '-' && digit.Has(s.at(e.end+1)) && letter.Has(s.at(e.start-1)) {
+		return false // the first number belongs to a word
+	}
+	if s.follows(e.start, "ip-") || s.follows(e.start, "ec2-") || s.follows(e.start, "host-") {
+		return true
+	}
+	if s.at(e.start-1) == '-' && e.start-1-s.back(e.start-1, digit) == 4 {
+		return false // a date and a time
+	}
+	dot := s.skip(e.end, labelByte)
+	host := bytes.TrimRight(s.text[dot:s.skip(dot, hostByte)], ".")
+	return s.at(dot) == '.' && isDomain(host) && !s.isFileName(dot)
+}
+
+// colons looks at a run of hex digits and colons around i: an IPv6 address or
+// a MAC address. It returns how far it read.
+func (s *search) colons(i int) int {
+	start, end := s.back(i, hexOrColon), s.skip(i, hexOrColon)
+	next := end
+	// A label before the address may end in hex digits, as in "src:fe80::1".
+	if identByte.Has(s.at(start-1)) || s.at(start) == ':' && s.at(start+1) != ':' {
+		if start = s.skip(start, hex) + 1; s.at(start) == ':' {
+			return next
+		}
+	}
+	if identByte.Has(s.at(end)) {
+		end = s.back(end, hex)
+		if s.follows(end, "::") {
+			return next
+		}
+	}
+	if s.at(end-1) == ':' && (s.at(end-2) != ':' || s.at(end-3) == ':') {
+		end--
+	}
+	if end-start < 5 || s.pairs(start, end) {
+		return next
+	}
+	if _, tail, ok := s.octets(s.back(end, digit), '.'); ok {
+		if s.has(start, "::ffff:") {
+			return next // the IPv4 address is found by itself
+		}
+		end = tail
+	}
+	if !s.ipv6(start, end) && !s.ipv6(start, s.back(end, digit)-1) { // without a port
+		s.ipv6(s.skip(start, hex)+1, end) // without a label
+	}
+	return next
+}
+
+func (s *search) ipv6(start, end int) bool {
+	if end-start < 5 || end-start > 45 {
+		return false
+	}
+	text := s.text[start:end]
+	colons := bytes.Count(text, []byte(":"))
+	if colons < 6 && !bytes.Contains(text, []byte("::")) {
+		return false
+	}
+	addr, err := netip.ParseAddr(string(text))
+	if err != nil {
+		return false
+	}
+	// Names in code, as in "Face::add", have no digit, and slices, as in
+	// "a[10::2]", no full first group.
+	first := s.skip(start, hex) - start
+	if addr.IsLoopback() || addr.IsUnspecified() || count(text, digit) == 0 && colons < 4 ||
+		colons < 4 && (first != 4 || !oneOf(text[0], "23fF")) {
+		return true
+	}
+	return s.add(ruleIPv6, start, end)
+}
+
+// pairs reports whether the text is only pairs of hex digits with colons between
+// them, and adds it if it is a MAC address, or the frame header that netfilter logs.
+func (s *search) pairs(start, end int) bool {
+	n, short := 0, 0
+	for i := start; i < end; n++ {
+		j := s.skipTo(i, end, hex)
+		if j == i || j-i > 2 {
+			return false
+		}
+		short += 2 - (j - i)
+		i = j + 1
+	}
+	text := s.text[start:end]
+	switch {
+	case n == 8 && short > 0:
+		return false
+	case n == 6 && (short == 0 || count(text, letter) > 0 && short < 5):
+		s.mac(start, end)
+	case n == 8, n == 14 && s.follows(start, "mac="):
+		s.add(ruleMAC, start, end)
+	}
+	return true
+}
+
+// mac adds a hardware address unless it is the null or the broadcast address.
+func (s *search) mac(start, end int) bool {
+	text := s.text[start:end]
+	if len(bytes.Trim(text, "0:-. ")) == 0 || len(bytes.Trim(text, "fF:-. ")) == 0 {
+		return false
+	}
+	return s.add(ruleMAC, start, end)
+}
+
+// joinedMAC looks for "3c-52-82-9e-41-d7" or "3c52.829e.41d7" around the joint at i.
+func (s *search) joinedMAC(i int) int {
+	joint, size := s.at(i), i-s.back(i, hex)
+	if size != 2 && size != 4 {
+		return i
+	}
+	end := i + 1 + size
+	start := end - 12 - (12/size - 1)
+	if s.hexGroups(start, size, joint) != end || alnum.Has(s.at(start-1)) || alnum.Has(s.at(end)) ||
+		s.at(start-1) == joint && hex.Has(s.at(start-2)) && hex.Has(s.at(start-3)) || s.at(end) == joint && hex.Has(s.at(end+1)) {
+		return i
+	}
+	// Without a letter it is more likely a date and a time, or a serial number.
+	if count(s.text[start:end], letter) > 0 && (size == 2 || joint == '.') || s.has(start, "00") && size == 2 {
+		s.mac(start, end)
+	}
+	return end
+}
+
+// hexGroups returns the end of twelve hex digits in groups of size, or -1.
+func (s *search) hexGroups(i, size int, joint byte) int {
+	for n := size; i >= 0 && s.skipTo(i, i+size, hex) == i+size; n += size {
+		if i += size; n == 12 {
+			return i
+		}
+		if s.at(i) != joint {
+			break
+		}
+		i++
+	}
+	return -1
+}
+
+// cuedMAC reads a hardware address in a form that needs a cue: all digits, or with spaces or nothing between them.
+func (s *search) cuedMAC(v value) bool {
+	size := s.skip(v.start, hex) - v.start
+	if size != 2 && size != 4 && size != 12 {
+		return false
+	}
+	end := s.hexGroups(v.start, size, s.at(v.start+size))
+	return end > 0 && !alnum.Has(s.at(end)) && s.at(end) != ':' && s.mac(v.start, end)
+}

@@ -1,0 +1,364 @@
+package rules
+
+import (
+	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/scan"
+	"github.com/piighost/piighost/locate/rules/ident"
+)
+
+var codeByte = scan.NewSet(scan.Upper + scan.Digits)
+
+// startsNumber reports whether a value may start at i, which is not inside a
+// word, an id or a decimal fraction.
+func (s *search) startsNumber(i int) bool {
+	switch before := s.at(i - 1); before {
+	case '.', '-':
+		return !digit.Has(s.at(i-2)) && (before == '.' || s.at(i-2) != '_' && !s.inUUID(i))
+	case '_', '$', '%':
+		return false
+	default:
+		return !alnum.Has(before)
+	}
+}
+
+// inUUID reports whether hex digits and a dash stand before i.
+func (s *search) inUUID(i int) bool {
+	start := s.back(i-1, hex)
+	return i-1-start >= 4 && !letter.Has(s.at(start-1))
+}
+
+// digitRow looks for cards, phones and ids in the row of digit groups that has
+// its eleventh byte or a later one at i. It returns how far it read.
+func (s *search) digitRow(i int) int {
+	start := i - 10
+	for limit := max(i-40, 0); start > limit && (digit.Has(s.text[start-1]) || isGap(s.text[start-1]) && digit.Has(s.at(start-2))); {
+		start--
+	}
+	for at := s.skipTo(start, i, gapByte); ; {
+		end := s.skipTo(at, len(s.text), digit)
+		if at > start && s.at(at-1) != ' ' && s.at(at-1) != '/' {
+			// within a number
+		} else if found := s.numberAt(at, end); found > end {
+			end = found
+		}
+		if !isGap(s.at(end)) || !digit.Has(s.at(end+1)) {
+			return max(end, i+1)
+		}
+		at = end + 1
+	}
+}
+
+var gapByte = scan.NewSet(" .-/")
+
+func isGap(c byte) bool { return gapByte.Has(c) }
+
+// numberAt adds the card, id or phone whose first group of digits is from start up to first. It returns its end, or 0.
+func (s *search) numberAt(start, first int) int {
+	if !s.startsNumber(start) || s.at(start-1) == ':' && digit.Has(s.at(start-2)) && first-start < 3 {
+		return 0
+	}
+	if end, name, ok := s.card(start, first); ok && !s.afterMachineKey(start) {
+		s.addAs(ruleCard, name, start, end)
+		return end
+	}
+	if end, name, ok := ident.NationalIDAt(s.text, start); ok && !s.afterMachineKey(start) {
+		s.addAs(ruleNationalID, name, start, end)
+		return end
+	}
+	if end, ok := ident.Phone(s.text, start); ok && !s.afterMachineKey(start) {
+		s.add(rulePhone, start, end)
+		return end
+	}
+	return 0
+}
+
+// afterMachineKey reports whether the word before i, such as "trace_id" or "order", says that the number is nobody's.
+func (s *search) afterMachineKey(i int) bool {
+	w := s.wordBefore(i)
+	for range 2 {
+		word := s.of(w)
+		if is(word, machineKey) {
+			return cue.OfKey(s.text[s.lineStart(w.end, 40):w.end]) == cue.None
+		}
+		if !s.has(w.start, "id") && !s.has(w.start, "n") || len(word) > 6 {
+			break
+		}
+		w = s.wordBefore(w.start)
+	}
+	return false
+}
+
+// card returns the end of the card number whose first group is from start up to first.
+func (s *search) card(start, first int) (end int, name string, ok bool) {
+	size := first - start
+	if size >= 13 && size <= 19 {
+		name, ok = ident.Card(s.text[start:first])
+		after := s.at(first)
+		return first, name, ok && !identByte.Has(after) && !(oneOf(after, ".-") && digit.Has(s.at(first+1))) && s.at(start-1) != '-' || ok && s.follows(start, "card-")
+	}
+	gap := s.at(first)
+	if size != 4 && size != 6 && size != 8 || gap == '/' {
+		return 0, "", false
+	}
+	// Groups may go on after the number, so each length that ends a group is tried. The usual ones win.
+	var digits [19]byte
+	n := copy(digits[:], s.text[start:first])
+	for at := first; s.at(at) == gap; {
+		next := s.skipTo(at+1, at+16, digit)
+		size := next - at - 1
+		if size == 0 || n+size > len(digits) || size < 4 && n < 12 {
+			break
+		}
+		n += copy(digits[n:], s.text[at+1:next])
+		if issuer, valid := ident.Card(digits[:n]); valid && (!ok || s.at(next) != '/' && s.at(next) != gap || n == 16) && !(gap != ' ' && s.at(next) == gap && alnum.Has(s.at(next+1))) {
+			end, name, ok = next, issuer, true
+		}
+		if at = next; size < 4 {
+			break
+		}
+	}
+	return end, name, ok
+}
+
+// code looks at the word of letters and digits around i for an IBAN or a national id. It returns how far it read.
+func (s *search) code(i int) int {
+	start, next := s.back(i, alnum), s.skipTo(i, len(s.text), alnum)
+	if i-start == 1 && s.at(start-1) == ' ' && start >= 3 { // "AB 12"
+		start -= 3
+	}
+	if i-start >= reach || s.at(start-1) == '_' {
+		return next
+	}
+	if s.has(start, "iban") {
+		start += len("iban")
+	}
+	if letter.Has(s.at(start)) {
+		if end, ok := ident.IBAN(s.text, start); ok {
+			s.add(ruleIBAN, start, end)
+			return end
+		}
+	}
+	if !codeByte.Has(s.at(start)) || !s.startsNumber(start) {
+		return next
+	}
+	if end, name, ok := ident.NationalIDAt(s.text, start); ok && !s.afterMachineKey(start) {
+		s.addAs(ruleNationalID, name, start, end)
+		return max(end, next)
+	}
+	return next
+}
+
+// plus looks at the plus sign at i: a phone number, or the middle of a Nordic id.
+func (s *search) plus(i int) {
+	if !digit.Has(s.at(i+1)) && !digit.Has(s.at(i+2)) {
+		return
+	}
+	if start := s.back(i, digit); i-start == 6 && s.startsNumber(start) {
+		s.numberAt(start, i)
+	} else if start == i && s.at(i-1) != '(' && (!alnum.Has(s.at(i-1)) || cue.Ending(s.text[:i]).Kind == cue.Phone) {
+		s.phone(i)
+	}
+}
+
+func (s *search) phone(i int) {
+	if end, ok := ident.Phone(s.text, i); ok {
+		s.add(rulePhone, i, end)
+	}
+}
+
+// paren looks at the opening bracket at i: an area code, or a call whose argument is a string.
+func (s *search) paren(i int) {
+	switch next := s.at(i + 1); {
+	case quoteMark.Has(next):
+		s.call(i)
+	case next != '+' && !digit.Has(next), alnum.Has(s.at(i-1)) && !oneOf(s.at(i-1), "18"):
+	default:
+		// A trunk digit may come first, as in "1 (415) 555-0173".
+		if trunk := s.back(i, spaceByte) - 1; oneOf(s.at(trunk), "18") && i-trunk <= 2 && !alnum.Has(s.at(trunk-1)) {
+			s.phone(trunk)
+		}
+		s.phone(i)
+	}
+}
+
+// codeRules says, for each kind of number that a cue announces, which rule
+// reports it, and how many digits it has at least and at most. In running text
+// it needs more of them.
+var codeRules = [...]struct {
+	rule                ruleID
+	least, spoken, most int
+}{
+	cue.PIN:      {rulePIN, 3, 3, 10},
+	cue.GovID:    {ruleCuedID, 4, 6, 24},
+	cue.Card:     {ruleCuedCard, 8, 12, 34},
+	cue.Account:  {ruleAccount, 4, 6, 34},
+	cue.Phone:    {ruleCuedPhone, 6, 7, 17},
+	cue.Postcode: {rulePostcode, 1, 1, 10},
+}
+
+// cuedCode reads the number that a cue of the given kind announces. Its checksum does not matter.
+func (s *search) cuedCode(kind cue.Kind, v value) bool {
+	if s.at(v.start) == '#' {
+		v.start = s.skipTo(v.start+1, v.end, blank)
+	}
+	if kind == cue.Card || kind == cue.Account {
+		if end, ok := ident.IBAN(s.text[:v.end], v.start); ok {
+			return s.add(ruleIBAN, v.start, end)
+		}
+	}
+	e := extent{v.start, s.codeEnd(kind, v)}
+	text, r := s.of(e), codeRules[kind]
+	digits, chars := count(text, digit), count(text, letter)
+	least := r.least
+	if v.spoken {
+		least = r.spoken
+	}
+	if chars > 0 && kind != cue.Phone && kind != cue.PIN && len(text) >= 8 && count(text, lower) == 0 {
+		least = min(least, 3)
+	}
+	if digits < least || digits > r.most || !s.isCode(kind, e, v, digits, chars) {
+		return false
+	}
+	rule := r.rule
+	if kind == cue.Account && digits >= 13 && chars == 0 {
+		if end, _, ok := s.card(e.start, s.skip(e.start, digit)); ok && end == e.end {
+			rule = ruleCuedCard
+		}
+	}
+	s.add(rule, e.start, e.end)
+	// A list may follow, as in "956 013 059 y 956 013 060".
+	if next := s.nextInList(e.end); next > 0 && next < v.end && !v.listed {
+		v.listed = true
+		for v.start = next; next > 0 && next < v.end; next = s.nextInList(v.start) {
+			v.start = next
+			end := s.codeEnd(kind, v)
+			if n := count(s.text[next:end], digit); n < digits-2 || n > digits+2 || !s.cuedCode(kind, v) {
+				break
+			}
+			v.start = end
+		}
+	}
+	return true
+}
+
+// nextInList returns where the next item starts if a comma, a slash or an "and" follows i, or -1.
+func (s *search) nextInList(i int) int {
+	at := s.skip(i, spaceByte)
+	if w := s.wordAfter(i); at > i && is(s.of(w), conjunction) {
+		return s.skip(w.end, spaceByte)
+	}
+	if oneOf(s.at(at), ",/;") && s.at(at+1) == ' ' {
+		return at + 2
+	}
+	return -1
+}
+
+// codeEnd returns the end of the groups of digits and letters that start v.
+func (s *search) codeEnd(kind cue.Kind, v value) int {
+	end, at := v.start, v.start
+	limit := min(v.end, v.start+72)
+	if kind == cue.Phone {
+		at = s.skipTo(at, min(at+3, limit), phoneLead)
+	}
+	for digits := 0; at < limit; {
+		next := s.skipTo(at, limit, alnum)
+		group := s.text[at:next]
+		n := count(group, digit)
+		spaced := at > v.start && s.at(at-1) == ' '
+		if word := s.back(next, lower) - 1; n > 0 && next-word > 3 && word > at && upper.Has(s.at(word)) && digit.Has(s.at(word-1)) {
+			return word // a label follows with no space
+		}
+		switch {
+		case next == at, spaced && (s.at(next) == ':' || s.at(next) == '=' || s.at(next) == '/' && digits > 11):
+			return end
+		case kind == cue.Phone && n < len(group) && (toLower(group[0]) != 'x' && !oneOf(s.at(s.skip(at, digit)), "xX") || n == 0):
+			return end
+		case spaced && (kind == cue.PIN && (digits > 3 || n != 3) || n == 0 && (len(group) > 4 || count(group, lower) > 0 || len(group) > 2 && !digit.Has(s.at(next+1)))):
+			return end
+		case spaced && (n < len(group) && count(group, lower) > 0 || digits+n > codeRules[kind].most || digits > 8 && s.skipTo(v.start, at, alnum) == end):
+			return end
+		case n == 0 && at == v.start && s.at(next) == ' ' && (len(group) > 4 || count(group, lower) > 0):
+			return end
+		}
+		digits += n
+		if n > 0 || len(group) < 3 || !spaced {
+			end = next
+		}
+		if s.at(next) == '(' && s.at(next+2) == ')' && kind == cue.GovID {
+			return next + 3 // Hong Kong's check digit
+		}
+		if at = s.skipCodeGap(kind, next); at == next {
+			break
+		}
+	}
+	return end
+}
+
+var phoneLead = scan.NewSet("+( ")
+
+// skipCodeGap passes what may stand between two groups of a number.
+func (s *search) skipCodeGap(kind cue.Kind, i int) int {
+	if kind == cue.Phone {
+		for _, gap := range [...]string{" - ", " / ", ") ", ")-", " (", ")", "("} {
+			if s.has(i, gap) && digit.Has(s.at(i+len(gap))) {
+				return i + len(gap)
+			}
+		}
+	}
+	switch c := s.at(i); {
+	case c == '.' && !digit.Has(s.at(i+1)):
+	case isGap(c):
+		return i + 1
+	case s.has(i, "\u00a0"):
+		return i + len("\u00a0")
+	case s.has(i, "\u202f"), s.has(i, "\u2013"), s.has(i, "\u2011"):
+		return i + len("\u202f")
+	}
+	return i
+}
+
+// isCode tells a cued number from an amount, a date, an address or a name in a program.
+func (s *search) isCode(kind cue.Kind, e extent, v value, digits, chars int) bool {
+	text, after := s.of(e), s.at(e.end)
+	whole := s.skip(e.start, digit)
+	_, _, quad := s.octets(e.start, '.')
+	switch {
+	case oneOf(after, "_%@(*") && !s.has(e.end, "**"), after == ',' && digit.Has(s.at(e.end+1)) && v.spoken, after == ':' && digit.Has(s.at(e.end+1)):
+		return false
+	case s.has(e.start, "0x") && kind != cue.Card, isUUID(text), quad && digits < 13 && count(text, gapByte) == 3 && kind != cue.GovID:
+		return false
+	case s.at(whole) == '.' && s.skip(whole+1, digit) == e.end && e.end-whole != 4 && kind != cue.Phone:
+		return false // a fraction
+	case s.dateEnd(e.start, false) >= e.end && digits <= 8 && count(text, gapByte) == 2 && (kind != cue.Account || digits > 6):
+		return false
+	}
+	switch kind {
+	case cue.PIN:
+		return (chars == 0 || !v.spoken && len(text) <= 10 && count(text, lower) == 0) && count(text, jointByte) < 2 && (digits > 3 || !s.isHardwarePin(v))
+	case cue.Card:
+		return digits >= 12 || len(text) >= 25 || chars == 0 && !v.spoken && len(v.key) > len("card")
+	case cue.Phone:
+		// A bare row of ten or more digits in a sentence is more often a time or a counter.
+		return !(v.spoken && digits == len(text) && (digits > 12 || is(v.key, common) && text[0] == '1' && digits == 10))
+	case cue.Postcode:
+		return len(text) >= 3 && len(text) <= 10 && (digits >= 4 || chars >= 2 && count(text, lower) == 0 && len(text) >= 5)
+	}
+	return count(text, lower) <= digits && (digits > 4 || chars > 0 || !is(v.key, common))
+}
+
+// isHardwarePin reports whether the key is "pin" as in "pin 103" of a chip. A PIN has four digits or more.
+func (s *search) isHardwarePin(v value) bool {
+	return len(v.key) >= 3 && is(v.key[len(v.key)-3:], longPIN)
+}
+
+// bic reads a bank's SWIFT code.
+func (s *search) bic(v value) bool {
+	end := s.skipTo(v.start, v.end, codeByte)
+	n := end - v.start
+	return n >= 8 && n <= 12 && all(s.text[v.start:v.start+6], upper) && !identByte.Has(s.at(end)) &&
+		!is(s.text[v.start:end], common) && s.add(ruleAccount, v.start, end)
+}
+
+func isUUID(text []byte) bool {
+	return len(text) == 36 && text[8] == '-' && text[13] == '-' && text[23] == '-' && count(text, hex) == 32
+}

@@ -1,0 +1,98 @@
+// Package rules is the lane that finds personal data and secrets by their
+// shape, their checksum or the cue before them. It finds no name in running text.
+//
+// One sweep over bitmaps of the text (sweep.go) picks the few places worth a
+// look, and ordinary functions confirm them. Lines that hold escapes are
+// decoded and swept again (view.go). table.go lists the rules.
+package rules
+
+import (
+	"context"
+	"sync"
+
+	"github.com/piighost/piighost/locate"
+)
+
+// A Lane finds the built-in types by rule. It is safe for concurrent use.
+type Lane struct {
+	types locate.Types
+	on    [ruleCount]bool
+}
+
+// New returns a lane that finds the given types.
+func New(types locate.Types) *Lane {
+	l := &Lane{types: types}
+	for id := range table {
+		l.on[id] = types[table[id].typ]
+	}
+	return l
+}
+
+// Find implements [locate.Lane]. It never fails.
+func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([]locate.Span, error) {
+	s := l.search(text.Bytes, 0, text.Fields)
+	found = append(found, s.found...)
+	s.release()
+	return found, nil
+}
+
+// A search is the state of one pass over one text.
+type search struct {
+	*Lane
+	text  []byte
+	found []locate.Span
+	// depth counts the decodings between the input and text.
+	depth int
+	// bareNames are values under a bare "name", and personal the places of the
+	// keys that would make such a value a person's.
+	bareNames []extent
+	personal  []int
+	read      progress
+
+	bitmaps
+	view view
+	// plain holds decoded base64, and key the key of a field.
+	plain, key []byte
+}
+
+// progress says how far each reader of long things has come. A reader starts
+// nothing before its mark, which keeps hostile input linear.
+type progress struct {
+	secret, token, marked, base64, privateKey, table, command, manifest, statement, url int
+}
+
+// An extent is the bytes of the text from start up to end.
+type extent struct{ start, end int }
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// search looks through text. The caller reads found and then calls release.
+func (l *Lane) search(text []byte, depth int, fields []locate.Field) *search {
+	s := searches.Get().(*search)
+	s.Lane, s.text, s.depth, s.read = l, text, depth, progress{}
+	s.found, s.bareNames, s.personal = s.found[:0], s.bareNames[:0], s.personal[:0]
+	s.sweep()
+	s.settleBareNames()
+	s.fields(fields)
+	s.decoded()
+	return s
+}
+
+func (s *search) release() {
+	s.Lane, s.text = nil, nil
+	searches.Put(s)
+}
+
+// add reports a finding of a rule in the table. It returns true, so that a
+// reader can end with it.
+func (s *search) add(id ruleID, start, end int) bool {
+	return s.addAs(id, table[id].name, start, end)
+}
+
+// addAs is add for a rule that stands for many formats, each with its own name.
+func (s *search) addAs(id ruleID, name string, start, end int) bool {
+	if r := &table[id]; s.on[id] && start < end {
+		s.found = append(s.found, locate.Span{Start: start, End: end, Type: r.typ, Rule: name, Score: 1, Source: r.source})
+	}
+	return true
+}

@@ -1,0 +1,230 @@
+package rules
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/format"
+	"github.com/piighost/piighost/locate"
+)
+
+func allTypes() locate.Types {
+	on := locate.Types{}
+	for _, t := range locate.BuiltinTypes() {
+		on[t] = true
+	}
+	return on
+}
+
+func find(l *Lane, text string) []locate.Span {
+	spans, _ := l.Find(context.Background(), locate.Text{Bytes: []byte(text)}, nil)
+	return spans
+}
+
+// merge joins the spans that overlap.
+func merge(spans []locate.Span) []locate.Span {
+	slices.SortStableFunc(spans, func(a, b locate.Span) int { return cmp.Compare(a.Start, b.Start) })
+	var out []locate.Span
+	for _, s := range spans {
+		if n := len(out) - 1; n >= 0 && s.Start < out[n].End {
+			out[n].End = max(out[n].End, s.End)
+		} else {
+			out = append(out, s)
+		}
+	}
+	return out
+}
+
+// rewrite puts what with returns in the place of each span.
+func rewrite(text string, spans []locate.Span, with func(locate.Span) string) string {
+	var b strings.Builder
+	at := 0
+	for _, s := range merge(spans) {
+		b.WriteString(text[at:s.Start] + with(s))
+		at = s.End
+	}
+	return b.String() + text[at:]
+}
+
+func marked(text string, spans []locate.Span) string {
+	return rewrite(text, spans, func(s locate.Span) string { return "⟦" + text[s.Start:s.End] + "⟧" })
+}
+
+var (
+	spelled  = strings.NewReplacer("∙", "", "↵", "\n", "⇥", "\t", "␛", "\x1b", "⍽", "\u00a0", "∅", "\u200b")
+	unmarked = strings.NewReplacer("⟦", "", "⟧", "")
+)
+
+func TestTable(t *testing.T) {
+	for id, r := range table {
+		lane := new(Lane)
+		lane.on[id] = true
+		lane.on[rulePassword] = lane.on[rulePassword] || id == int(ruleBase64)
+		want := spelled.Replace(r.yes)
+		text := unmarked.Replace(want)
+		if got := marked(text, find(lane, text)); got != want || got == text {
+			t.Errorf("%s:\n got %q\nwant %q", r.name, got, want)
+		}
+		if text = spelled.Replace(r.no); len(find(lane, text)) > 0 || text == "" {
+			t.Errorf("%s: finds %q", r.name, marked(text, find(lane, text)))
+		}
+	}
+}
+
+// examples returns the lines of testdata/*.txt. In them ⟦ and ⟧ enclose what is
+// to be found, and the signs in spelled stand for what is hard to see.
+func examples(t testing.TB) (all []string) {
+	paths, _ := filepath.Glob("testdata/*.txt")
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.SplitSeq(string(data), "\n") {
+			if line != "" && !strings.HasPrefix(line, "## ") {
+				all = append(all, spelled.Replace(line))
+			}
+		}
+	}
+	return all
+}
+
+// Each example holds wherever it stands in a bitmap's word, and with either line end.
+func TestExamples(t *testing.T) {
+	lane := New(locate.DefaultTypes())
+	for _, example := range examples(t) {
+		forms := []string{example, example + "\n", strings.ReplaceAll(example+"\n", "\n", "\r\n"), "\x00" + example + "\x00x"}
+		for shift := 1; shift < 64; shift += 3 {
+			forms = append(forms, strings.Repeat("\n", shift)+example)
+		}
+		for _, want := range forms {
+			text := unmarked.Replace(want)
+			if got := marked(text, find(lane, text)); got != want {
+				t.Errorf("\n got %q\nwant %q", got, want)
+				break
+			}
+		}
+	}
+}
+
+func TestPlaceholdersAreLeftAlone(t *testing.T) {
+	lane := New(locate.DefaultTypes())
+	for _, example := range examples(t) {
+		text := unmarked.Replace(example)
+		for _, style := range []string{"<T_1>", "[T_12]", "<<T:1>>", "<T_k3v9x2m8q4t7w1zr>", "<T>", "<REDACTED>"} {
+			redacted := rewrite(text, find(lane, text), func(s locate.Span) string {
+				if s.Type == locate.Secret {
+					return style[:strings.LastIndexAny(style, "<[")+1] + "SECRET" + style[strings.IndexAny(style, ">]"):]
+				}
+				return strings.Replace(style, "<T", "<"+string(s.Type), 1)
+			})
+			redacted = strings.ReplaceAll(redacted, "[T_", "[USERNAME_")
+			if again := find(lane, redacted); len(again) > 0 {
+				t.Errorf("finds more in %q", marked(redacted, again))
+				break
+			}
+		}
+	}
+}
+
+func TestFields(t *testing.T) {
+	lane := New(locate.DefaultTypes())
+	for _, c := range []struct {
+		key, value string
+		want       locate.Type
+	}{
+		{"password", "correct horse", locate.Secret},
+		{"password", "1234", locate.Secret},
+		{"password", "${DB_PASSWORD}", ""},
+		{"password", "<SECRET>", ""},
+		{"token", "Hello", ""},
+		{"key", "ctrl+alt+right", ""},
+		{"first_name", "ada", locate.Person},
+		{"first_name", "山田", locate.Person},
+		{"full_name", "Lovelace, Ada", locate.Person},
+		{"name", "Nightly Build", ""},
+		{"author", "Ada Lovelace", locate.Person},
+		{"client", "web", ""},
+		{"username", "ada_l", locate.Username},
+		{"user_id", "1234", ""},
+		{"phone", "4155550173", locate.Phone},
+		{"ssn", "123456789", locate.GovID},
+		{"card_number", "1234567890123456", locate.Payment},
+		{"account_number", "GB08RIYL72347921221035", locate.Payment},
+		{"dob", "1987-05-22T00:00:00Z", locate.DateOfBirth},
+		{"address", "12 Mill Lane\nLeeds", locate.Address},
+		{"address", "db.internal:5432", ""},
+		{"zip", "SW1A 1AA", locate.Address},
+	} {
+		field := locate.Field{End: len(c.value), Cue: cue.OfKey([]byte(c.key)), Key: &format.Key{Path: "rows[]." + c.key}}
+		spans, _ := lane.Find(context.Background(), locate.Text{Bytes: []byte(c.value + "\x00"), Fields: []locate.Field{field}}, nil)
+		spans = merge(spans)
+		if c.want == "" && len(spans) > 0 || c.want != "" && (len(spans) != 1 || spans[0].Type != c.want || spans[0].End-spans[0].Start != len(c.value)) {
+			t.Errorf("%s = %q: found %v, want %q", c.key, c.value, spans, c.want)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	for _, example := range examples(f) {
+		f.Add(unmarked.Replace(example))
+	}
+	lane := New(allTypes())
+	f.Fuzz(func(t *testing.T, text string) { checkSpans(t, lane, text) })
+}
+
+func checkSpans(t *testing.T, lane *Lane, text string) {
+	defer func() {
+		if t.Failed() {
+			return
+		}
+		if r := recover(); r != nil {
+			t.Errorf("in %q", text)
+			panic(r)
+		}
+	}()
+	for _, s := range find(lane, text) {
+		if s.Start < 0 || s.Start >= s.End || s.End > len(text) {
+			t.Errorf("%s finds %d to %d in %q", s.Rule, s.Start, s.End, text)
+		}
+	}
+}
+
+// A window or a pipe may cut a text anywhere.
+func TestCutExamples(t *testing.T) {
+	lane := New(allTypes())
+	for _, example := range examples(t) {
+		text := unmarked.Replace(example)
+		for i := range text {
+			checkSpans(t, lane, text[:i])
+			checkSpans(t, lane, text[i:])
+		}
+	}
+}
+
+// BenchmarkFind searches the files that PIIGHOST_BENCH matches, in windows as the pipeline cuts them.
+func BenchmarkFind(b *testing.B) {
+	lane := New(locate.DefaultTypes())
+	paths, _ := filepath.Glob(cmp.Or(os.Getenv("PIIGHOST_BENCH"), "testdata/*.txt"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(filepath.Base(path), func(b *testing.B) {
+			b.SetBytes(int64(len(data)))
+			var spans []locate.Span
+			for b.Loop() {
+				for window := range slices.Chunk(data, 256<<10) {
+					spans, _ = lane.Find(context.Background(), locate.Text{Bytes: window}, spans[:0])
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,262 @@
+package rules
+
+import (
+	"bytes"
+	"encoding/base64"
+	"unicode/utf8"
+
+	"github.com/piighost/piighost/internal/scan"
+	"github.com/piighost/piighost/locate"
+	"github.com/piighost/piighost/locate/rules/ident"
+)
+
+var (
+	base64Byte = scan.NewSet(alnums + "+/-_")
+	padding    = scan.NewSet("=")
+	tokenByte  = scan.NewSet(alnums + "+/-_~.:!")
+	printable  = scan.NewSet(alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ \t\r\n")
+)
+
+// token adds the provider's token whose prefix stands at i, if there is one.
+func (s *search) token(i int) {
+	if alnum.Has(s.at(i-1)) || i < s.read.token {
+		return
+	}
+	if start, end, name, ok := ident.Token(s.text, i); ok {
+		s.addAs(ruleToken, name, start, end)
+		s.read.token = end
+	}
+}
+
+// longWord looks at the long run of letters and digits around i: a wallet, a
+// token without a prefix, or base64. It returns how far it read.
+func (s *search) longWord(i int) int {
+	word := extent{s.back(i, alnum), s.skip(i, alnum)}
+	if n := word.end - word.start; n >= 25 && n <= 110 {
+		if name, ok := ident.Wallet(s.of(word)); ok {
+			s.addAs(ruleWallet, name, word.start, word.end)
+		}
+	}
+	run := extent{s.back(word.start, base64Byte), s.skipTo(word.end, len(s.text), base64Byte)}
+	if run.end-run.start < 16 {
+		return word.end
+	}
+	if whole := (extent{s.back(run.start, tokenByte), run.end}); whole.start >= s.read.marked && run.end-run.start < 2*reach {
+		s.markedToken(extent{whole.start, s.skip(whole.end, tokenByte)})
+	}
+	if s.base64(run) {
+		return s.read.base64
+	}
+	if run.end-run.start < reach { // a path, whose next part may be what matters
+		s.base64(word)
+		return word.end
+	}
+	return run.end
+}
+
+// markedToken looks in e for the tokens that start with a digit or have their mark inside.
+func (s *search) markedToken(e extent) {
+	if s.read.marked = e.end; e.end-e.start < 34 {
+		return
+	}
+	if digit.Has(s.text[e.start]) {
+		if start, end, name, ok := ident.Token(s.text, e.start); ok {
+			s.addAs(ruleToken, name, start, end)
+		}
+	}
+	v := sieves()
+	for i, last := e.start+1, head(s.text[e.start:e.start+3]); i+2 < e.end; i++ {
+		if last = last>>8 | uint64(s.text[i+2])<<16; v.slots[markSlot(last)]&isInfix == 0 {
+			continue
+		}
+		if start, end, name, ok := ident.TokenAround(s.text, i); ok {
+			s.addAs(ruleToken, name, start, end)
+		}
+	}
+}
+
+// base64 adds a run of base64, with the lines that continue it, if the text
+// inside holds a secret. It reports whether the run is text.
+func (s *search) base64(run extent) bool {
+	if run.start < s.read.base64 {
+		return run.end <= s.read.base64
+	}
+	var sample [12]byte
+	if s.depth >= maxDepth || !s.on[ruleBase64] || run.end-run.start < 16 ||
+		!isText(decodeBase64(sample[:0], s.text[run.start:run.start+16])) {
+		return false
+	}
+	// Mail and PEM wrap base64 in lines of one length.
+	for width, line := run.end-run.start, run.start; width >= 60 && width%4 == 0 && run.end-line == width; {
+		next := s.nextLine(run.end)
+		if next < 0 {
+			break
+		}
+		next = s.skip(next, blank)
+		end := s.skip(next, base64Byte)
+		if end == next || end-next > width || !s.endsLine(s.skip(end, padding)) {
+			break
+		}
+		line, run.end = next, end
+	}
+	s.read.base64 = run.end
+	s.plain = decodeBase64(s.plain[:0], s.of(run))
+	inner := s.search(s.plain, s.depth+1, nil)
+	defer inner.release()
+	for _, span := range inner.found {
+		if span.Type == locate.Secret {
+			return s.add(ruleBase64, run.start, s.skipTo(run.end, run.end+2, padding))
+		}
+	}
+	return true
+}
+
+// decodeBase64 appends the bytes that text stands for, in either alphabet, passing over line breaks and padding.
+func decodeBase64(dst, text []byte) []byte {
+	var chunk [64]byte
+	n := 0
+	for i, c := range text {
+		switch c {
+		case '-':
+			c = '+'
+		case '_':
+			c = '/'
+		}
+		if base64Byte.Has(c) {
+			chunk[n] = c
+			n++
+		}
+		if n == len(chunk) || i == len(text)-1 {
+			dst, _ = base64.RawStdEncoding.AppendDecode(dst, chunk[:n]) // a stray last character is no loss
+			n = 0
+		}
+	}
+	return dst
+}
+
+// isText reports whether a sample reads as text.
+func isText(sample []byte) bool {
+	return all(sample, printable) || bytes.IndexFunc(sample[:len(sample)-3], func(r rune) bool { return r < ' ' && r != '\n' }) < 0 &&
+		(utf8.Valid(sample) || utf8.Valid(sample[:len(sample)-1]) || utf8.Valid(sample[:len(sample)-2]))
+}
+
+// privateKey adds the key whose header has its BEGIN at w: up to its END or, if
+// it is cut short, as far as its body goes.
+func (s *search) privateKey(w extent) {
+	body, ok := s.armour(w)
+	if !ok || w.start < s.read.privateKey {
+		return
+	}
+	end := s.keyBody(body)
+	if s.read.privateKey = end; end == body {
+		return // only the header, as in a manual
+	}
+	if footer := s.find(end, 2*reach, "END "); footer > 0 && bytes.Count(s.text[end:footer], []byte("\n")) <= 3 {
+		if after, ok := s.armour(extent{footer, footer + len("END")}); ok {
+			end = after
+		}
+	}
+	s.read.privateKey = end
+	s.add(rulePrivateKey, s.back(s.back(w.start, spaceByte), dash), end)
+}
+
+var (
+	dash        = scan.NewSet("-")
+	armourByte  = scan.NewSet(scan.Upper + scan.Digits + " ")
+	keyBodyByte = scan.NewSet(alnums + "+/=")
+	// keyGapByte may stand between two lines of a key, also in source code and in quoted mail.
+	keyGapByte = scan.NewSet(" \t\r\n\"'`,+.>#*|;")
+)
+
+// armour returns the end of the line of dashes around the BEGIN or END at w, if it is a private key's.
+func (s *search) armour(w extent) (end int, ok bool) {
+	if !s.follows(s.back(w.start, spaceByte), "--") {
+		return 0, false
+	}
+	end = s.skipTo(w.end, w.end+48, armourByte)
+	label := s.text[w.end:end]
+	ok = bytes.Contains(label, []byte("PRIVATE KEY")) || bytes.Contains(label, []byte("SECRET KEY")) || s.has(w.end, " openvpn static key")
+	return s.skipTo(s.skipTo(end, end+16, alnumOrSpace), end+24, dash), ok
+}
+
+var alnumOrSpace = scan.NewSet(alnums + " ")
+
+// keyBody returns where the last line of base64 after i ends. It passes header
+// fields, escaped line breaks and the prefix that a log gives every line.
+func (s *search) keyBody(i int) int {
+	end, full := i, true
+	for {
+		at := s.skipKeyGap(i)
+		run := s.skipTo(at, len(s.text), keyBodyByte)
+		for s.has(run, `\/`) {
+			run = s.skipTo(run+2, len(s.text), keyBodyByte)
+		}
+		switch line := s.lineEnd(at, reach); {
+		case s.has(at, "--"):
+			return end
+		case run-at >= 20 && s.at(run) != ':':
+			end, i, full = run, run, run-at >= 40
+		case run > at && (s.has(s.skipKeyGap(run), "---") || end > 0 && s.at(run-1) == '=' || s.has(s.skipKeyGap(run), "=")):
+			end, i, full = run, run, false
+		case run > at && s.endsLine(run) && full && s.follows(at, "\n") && isRandom(s.text[at:run]):
+			return run // cut within a line
+		case is(s.text[at:s.skip(at, labelByte)], armourField) && line > at:
+			i = line
+			if escaped := s.find(at, line-at, `\n`); escaped > 0 {
+				i = escaped
+			}
+		case line-s.back(line, keyBodyByte) >= 40 && full && line > at:
+			end, i = line, line
+		default:
+			return end
+		}
+	}
+}
+
+func (s *search) skipKeyGap(i int) int {
+	for limit := i + reach; i < limit; {
+		i = s.skip(i, keyGapByte)
+		if s.at(i) != '\\' {
+			break
+		}
+		if i++; oneOf(s.at(i), "nrt") {
+			i++
+		}
+	}
+	return i
+}
+
+// privateKeyTail adds a key whose start is missing, given the END at w.
+func (s *search) privateKeyTail(w extent) {
+	end, ok := s.armour(w)
+	if !ok || w.start < s.read.privateKey {
+		return
+	}
+	footer := s.back(w.start, dash)
+	start := footer
+	for at := footer; at > s.read.privateKey; {
+		lineEnd := s.back(at, space)
+		at = s.back(lineEnd, keyBodyByte)
+		if at == lineEnd || lineEnd-at < 40 && start != footer {
+			break
+		}
+		start = at
+	}
+	if s.read.privateKey = end; footer-start >= 40 {
+		s.add(rulePrivateKey, start, end)
+	}
+}
+
+// puttyKey adds the lines after "Private-Lines: 14" in PuTTY's format.
+func (s *search) puttyKey(w extent) {
+	if !s.has(w.start, "private-lines:") || w.start < s.read.privateKey {
+		return
+	}
+	start := s.skip(s.lineEnd(w.end, 16), space)
+	end := s.keyBody(start)
+	if short := s.skip(s.skip(end, space), keyBodyByte); s.endsLine(short) {
+		end = short
+	}
+	s.read.privateKey = end
+	s.add(rulePrivateKey, start, end)
+}

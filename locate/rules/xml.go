@@ -1,0 +1,140 @@
+package rules
+
+import (
+	"bytes"
+
+	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/scan"
+)
+
+var tagByte = scan.NewSet(alnums + "_-.:")
+
+// An element is an XML or HTML element that holds only text.
+type element struct {
+	name, attributes, content extent
+	// end is the place after its closing tag.
+	end int
+}
+
+// angle looks at the < at i: an element whose name or content is a cue, or SQL's <>.
+func (s *search) angle(i int) {
+	if s.at(i+1) == '>' {
+		if m := cue.Ending(s.text[:s.keyEnd(i)]); m.Kind != cue.None {
+			s.announce(m.Kind, value{key: s.text[m.Start:s.keyEnd(i)], lead: m.Start, code: true}, i+2)
+		}
+		return
+	}
+	e, ok := s.element(i)
+	if !ok {
+		return
+	}
+	key := e.name
+	if named := s.find(e.attributes.start, e.attributes.end-e.attributes.start, "name="); named > 0 {
+		key = s.quoted(named + len("name="))
+	} else if named := s.find(e.attributes.start, e.attributes.end-e.attributes.start, " key="); named > 0 {
+		key = s.quoted(named + len(" key="))
+	}
+	kind := cue.OfKey(s.of(e.name))
+	if key.end > key.start && key != e.name && (kind == cue.None || kind == cue.Opaque) {
+		kind = cue.OfKey(s.of(key))
+	} else {
+		key = e.name
+	}
+	if is(s.of(e.name), labelTag) && s.labelElement(i, e) {
+		return
+	}
+	if kind != cue.None {
+		s.readValue(kind, value{extent: s.trim(e.content, space), key: s.of(key), lead: key.start, closed: true})
+	}
+}
+
+// element reads the element that opens at i. Tags that only style its text are passed over.
+func (s *search) element(i int) (e element, ok bool) {
+	if s.at(i) != '<' || !wordByte.Has(s.at(i+1)) {
+		return e, false
+	}
+	e.name = extent{i + 1, s.skipWord(i+1, i+64, tagByte)}
+	open := e.name.end
+	if s.at(open) == ' ' {
+		open = s.find(open, reach, ">")
+	}
+	if s.at(open) != '>' || s.at(open-1) == '/' {
+		return e, false
+	}
+	e.attributes = extent{e.name.end, open}
+	start := open + 1
+	if s.at(start) == '<' && s.at(start+1) != '/' {
+		start = s.skipMarkup(start)
+	}
+	end := s.find(start, 32*reach, "<")
+	closing := end
+	if s.has(end, "<![cdata[") {
+		start = end + len("<![CDATA[")
+		end = s.find(start, 4*reach, "]]>")
+		closing = s.skip(end+len("]]>"), space)
+	}
+	if end < 0 {
+		return e, false
+	}
+	if start > open+1 {
+		closing = s.skipTo(closing, closing+toInt(!s.closes(closing, e.name))*12, closingInline)
+	}
+	e.content, e.end = extent{start, end}, closing+len("</>")+e.name.end-e.name.start
+	return e, s.closes(closing, e.name) || start > open+1 && s.has(end, "</")
+}
+
+var closingInline = scan.NewSet("</" + scan.Lower)
+
+// closes reports whether the closing tag of name stands at i.
+func (s *search) closes(i int, name extent) bool {
+	return s.has(i, "</") && bytes.HasPrefix(s.text[i+2:], s.of(name))
+}
+
+// labelElement treats the text of e, which opens at i, as a key whose value is in the next
+// element or, in a row of headers, in the cells below. It reports whether it is a cue.
+func (s *search) labelElement(i int, e element) bool {
+	label := s.of(e.content)
+	if len(label) > 64 {
+		return false
+	}
+	kind := cue.OfKey(label)
+	if kind == cue.None {
+		return false
+	}
+	next, ok := s.element(s.skip(min(e.end, len(s.text)), space))
+	if s.has(e.name.start, "th") && (!ok || s.has(next.name.start, "th")) {
+		s.htmlColumns(i)
+	} else if ok && !bytes.Equal(s.of(next.name), []byte("key")) && (cue.OfKey(s.of(next.content)) == cue.None || s.has(next.name.start, "value")) {
+		s.readValue(kind, value{extent: s.trim(next.content, space), key: label, lead: e.content.start, closed: true})
+	} else {
+		return false
+	}
+	return true
+}
+
+// htmlColumns reads the table whose row of headers has a cell at i.
+func (s *search) htmlColumns(i int) {
+	from := max(i-4*reach, 0)
+	row := bytes.LastIndex(s.text[from:i], []byte("<tr"))
+	if i < s.read.table || row < 0 {
+		return
+	}
+	var columns []column
+	n := 0
+	for at := from + row; at >= 0 && !s.has(at, "</table"); at = s.find(at+1, 32*reach, "<") {
+		s.read.table = at
+		if s.has(at, "<tr") {
+			n = 0
+		}
+		if !s.has(at, "<td") && !s.has(at, "<th") || letter.Has(s.at(at+3)) {
+			continue
+		}
+		e, _ := s.element(at)
+		if s.has(at, "<th") && n == len(columns) {
+			columns = append(columns, s.column(e.content))
+		} else if n < len(columns) {
+			s.readCell(columns, n, e.content)
+		}
+		n++
+	}
+}
