@@ -99,10 +99,9 @@ func (r *Redactor) droppedRecords(c *locate.Chunk) (drops []drop) {
 	}
 	for _, s := range c.Spans {
 		if r.opts.Drop[s.Type] && (len(drops) == 0 || s.Start >= drops[len(drops)-1].recordEnd) {
-			d := drop{Span: s}
-			d.recordStart, _ = c.Record(s.Start)
-			_, d.recordEnd = c.Record(s.End - 1)
-			drops = append(drops, d)
+			if start, end, ok := c.Piece.Record(s.Start, min(s.End, c.Piece.To)); ok { // or else it is masked
+				drops = append(drops, drop{s, start, end})
+			}
 		}
 	}
 	return drops

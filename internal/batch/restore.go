@@ -156,19 +156,16 @@ func (j *restoration) copy(dst io.Writer, d *draft, src io.Reader, f *File) (err
 		src = io.TeeReader(src, tap)
 		defer func() { err = errors.Join(err, tap.Close(), <-inspected) }()
 	}
-	w := j.restorer.NewWriter(writerFunc(func(p []byte) (int, error) {
+	input := j.set.input(f, src)
+	return j.restorer.Copy(writerFunc(func(p []byte) (int, error) {
 		n, err := dst.Write(p)
 		return n, j.failure(d, err)
-	}))
-	if _, err := w.ReadFrom(inputErrors{src}); err != nil {
-		return err
-	}
-	return w.Close()
+	}), input.Reader, input.Name, input.Options)
 }
 
 // sort keeps an error that concerns only f for later, and returns any other.
 func (j *restoration) sort(f *File, err error) error {
-	if errors.As(err, new(inputError)) || errors.As(err, new(*restore.UnresolvedError)) {
+	if errors.As(err, new(restore.InputError)) || errors.As(err, new(*restore.UnresolvedError)) {
 		j.failures.Store(f, err)
 		return nil
 	}
@@ -178,18 +175,3 @@ func (j *restoration) sort(f *File, err error) error {
 type writerFunc func([]byte) (int, error)
 
 func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
-
-// inputErrors marks a reader's errors as an inputError.
-type inputErrors struct{ io.Reader }
-
-type inputError struct{ error }
-
-func (e inputError) Unwrap() error { return e.error }
-
-func (r inputErrors) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	if err != nil && err != io.EOF {
-		err = inputError{err}
-	}
-	return n, err
-}

@@ -17,21 +17,22 @@ type Position struct {
 // A Cursor turns offsets in pieces' texts into positions in the input. It must
 // Pass every piece, in order. The zero Cursor stands at the input's start.
 type Cursor struct {
-	base Position // of the current piece's start, with Line and Column from 0
-	now  Position
-	done int // bytes of the current piece between base and now
+	base   Position // of the current piece's start, with Line and Column from 0
+	now    Position
+	done   int // bytes of the current piece between base and now
+	mapper mapper
 }
 
 // Start returns the position of p.Text[i], for i within From..To. Rising offsets are the cheapest.
-func (c *Cursor) Start(p *Piece, i int) Position { return c.at(p, p.source(i)) }
+func (c *Cursor) Start(p *Piece, i int) Position { return c.at(p, c.mapper.source(p, i, false)) }
 
 // End returns the position after p.Text[i-1].
-func (c *Cursor) End(p *Piece, i int) Position { return c.Start(p, i) }
+func (c *Cursor) End(p *Piece, i int) Position { return c.at(p, c.mapper.source(p, i, true)) }
 
 // Pass moves the cursor past p.
 func (c *Cursor) Pass(p *Piece) {
 	c.at(p, p.end)
-	c.base, c.done = c.now, 0
+	c.base, c.done, c.mapper = c.now, 0, mapper{}
 }
 
 func (c *Cursor) at(p *Piece, offset int) Position {
@@ -56,8 +57,6 @@ func (c *Cursor) at(p *Piece, offset int) Position {
 	return Position{c.now.Byte, c.now.Char, c.now.Line + 1, c.now.Column + 1}
 }
 
-const bom = "\ufeff"
-
 // countChars is utf8.RuneCount, but takes ASCII eight bytes at a time.
 func countChars(text []byte) (n int64) {
 	for len(text) > 0 {
@@ -72,5 +71,3 @@ func countChars(text []byte) (n int64) {
 	}
 	return n
 }
-
-const ones = 0x0101010101010101

@@ -60,4 +60,7 @@ type Options struct {
 	// Regular files and readers in memory are known to be steady; a file behind
 	// a decompressor or a buffer is not.
 	Steady bool
+	// Settled, if not nil, lets an incomplete line go out when the input stalls,
+	// as far as Settled returns. The text before from is context.
+	Settled func(text []byte, from int) int
 }

@@ -8,20 +8,32 @@ import (
 // A Reader cuts an input into pieces. Unless the input stalls, the cuts depend
 // on its content alone, and never on how the reads fall.
 type Reader struct {
-	opts   Options
-	src    source
-	next   *Piece // holds what has been read and not yet handed out, from its start on
-	offset int64
-	begun  bool
-	err    error
+	opts    Options
+	policy  *policy
+	src     source
+	next    *Piece // holds what has been read and not yet handed out, from its start on
+	offset  int64
+	dropped int64 // bytes of UTF-8 before next.buf
+	begun   bool
+	err     error
+
+	doc *document // while the input is a JSON document
+	// sniffing says that the input is kept from its start, since its head is still to say whether it is a table.
+	sniffing bool
+	table    *table
+	row      longRow
 }
 
 // NewReader returns a Reader of r. The name's suffix may choose the format.
 func NewReader(r io.Reader, name string, opts Options) *Reader {
+	sniffing := opts.Format == Auto || opts.Format == CSV || opts.Format == TSV
 	if opts.Format == Auto {
 		opts.Format = bySuffix(name)
 	}
-	return &Reader{opts: opts, src: source{r: r, live: !opts.Steady && isLive(r)}, next: pieces.Get().(*Piece)}
+	return &Reader{
+		opts: opts, policy: newPolicy(opts), next: pieces.Get().(*Piece), sniffing: sniffing,
+		src: source{r: r, live: !opts.Steady && isLive(r), eager: opts.Settled != nil},
+	}
 }
 
 // Next returns the next piece, or io.EOF after the one with Last set. An empty input has one empty piece.
@@ -36,18 +48,24 @@ func (r *Reader) Next() (*Piece, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	p.Offset, p.Raw, p.wide = r.offset, p.buf[p.start:p.end], r.src.wide
+	p.Offset, p.Raw, p.wide, p.nullNumbers = r.offset, p.buf[p.start:p.end], r.src.wide, r.opts.NullNumbers
 	if p.wide != nil {
 		p.Raw = widen(nil, p.Raw, p.wide)
 	}
 	r.offset += int64(len(p.Raw))
 	if p.Last = r.ended() && p.end == len(p.buf); p.Last {
-		r.err = io.EOF
+		if r.err = io.EOF; r.doc != nil {
+			r.doc.release()
+		}
 		return p, nil
 	}
-	r.src.due, r.src.waited = r.src.live && !p.Paused, 0
-	keep := contextBehind(p.buf, p.end)
-	r.next = pieces.Get().(*Piece)
+	// What a pause left behind gets another turn, until a turn moves nothing.
+	r.src.due, r.src.waited = r.src.live && (!p.Paused || p.start < p.end && p.end < len(p.buf)), 0
+	keep := 0
+	if !r.sniffing {
+		keep = contextBehind(p.buf, p.end)
+	}
+	r.next, r.dropped = pieces.Get().(*Piece), r.dropped+int64(keep)
 	r.next.buf, r.next.start = append(r.next.buf, p.buf[keep:]...), p.end-keep
 	return p, nil
 }
@@ -60,30 +78,105 @@ func (r *Reader) have(p *Piece, n int) bool {
 
 func (r *Reader) ended() bool { return r.src.err != nil }
 
-// cut decides where p ends.
+// visible reads up to limit, and returns how much of p.buf may be used: less
+// at the input's end, and only what is due if it has stalled.
+func (r *Reader) visible(p *Piece, limit int) int {
+	if r.have(p, limit+1) {
+		return limit
+	}
+	if p.final = r.ended(); p.final {
+		return len(p.buf)
+	}
+	p.Paused = true
+	end := p.start + lineStart(p.buf[p.start:], len(p.buf)-p.start)
+	if end == p.start && r.opts.Settled != nil && r.table == nil {
+		return r.opts.Settled(p.buf, p.start)
+	}
+	return end
+}
+
+// cut decides how p is read, and where it ends.
 func (r *Reader) cut(p *Piece) error {
 	if !r.begun {
-		r.begun = true
-		r.have(p, 4)
-		p.buf = r.src.sniff(p.buf)
-		r.have(p, headSize)
-		if r.opts.Format != Text {
-			if err := checkText(p.buf); err != nil {
-				return err
+		if err := r.begin(p); err != nil {
+			return err
+		}
+	}
+	p.format, p.policy = r.opts.Format, r.policy
+	if r.doc != nil || r.offset == 0 && r.opensJSON(p) {
+		if err := r.cutDocument(p); err != nil || p.decoded {
+			r.sniffing = false
+			return err
+		}
+	}
+	if r.sniffing {
+		r.sniff(p)
+	}
+	if r.table != nil {
+		r.cutRows(p)
+		return nil
+	}
+	r.cutLines(p)
+	// A line that goes out in parts may be JSON, which only the reader of documents can tell.
+	if p.end > p.start && p.buf[p.end-1] != '\n' && !p.final && (p.start == 0 || p.buf[p.start-1] == '\n') && r.opensJSON(p) {
+		if err := r.cutDocument(p); err != nil || p.decoded {
+			r.sniffing = false
+			return err
+		}
+		r.cutLines(p)
+	}
+	return nil
+}
+
+// begin looks at the input's first bytes.
+func (r *Reader) begin(p *Piece) error {
+	r.begun = true
+	r.have(p, len("\xff\xfe\x00\x00"))
+	p.buf = r.src.sniff(p.buf)
+	if r.opts.Format == Text {
+		return nil
+	}
+	r.have(p, headSize)
+	if head := p.buf[skipSpace(p.buf, skipBOM(p.buf, 0)):]; len(head) > 1 && opens(head[0]) {
+		if next := skipSpace(head, 1); next == len(head) || head[next] == '"' || opens(head[next]) {
+			if r.sniffing = false; r.opts.Format == CSV || r.opts.Format == TSV {
+				r.opts.Format = Auto // whatever its name says
 			}
 		}
 	}
-	r.cutLines(p)
-	return nil
+	return checkText(p.buf)
+}
+
+// opensJSON reports whether p may start with an object or an array.
+func (r *Reader) opensJSON(p *Piece) bool {
+	i := skipSpace(p.buf, skipBOM(p.buf, p.start))
+	return i < len(p.buf) && opens(p.buf[i]) && p.format != Text && p.format != CSV && p.format != TSV
+}
+
+// sniff decides whether the input is a table. If it stalls before its head is in, the answer holds for this piece only.
+func (r *Reader) sniff(p *Piece) {
+	more := r.have(p, sampleSize+1) || !r.ended()
+	head := p.buf[:min(len(p.buf), sampleSize)]
+	r.sniffing = more && len(head) < sampleSize && bytes.Count(head, []byte{'\n'}) < 2*sampleRows
+	if end := lineStart(head, len(head)); more && (end > 0 || r.sniffing) {
+		head = head[:end]
+	}
+	if !r.row.open {
+		r.table = sniff(head, r.opts.Format, r.policy, more, r.sniffing)
+	}
 }
 
 // cutLines ends p at the first line end past pieceSize. A line that goes on
 // for as much again starts a piece of its own, and is cut at a gap.
 func (r *Reader) cutLines(p *Piece) {
 	aim, limit := p.start+pieceSize, p.start+2*pieceSize
+	p.end = 0
+	if r.sniffing || r.dropped == 0 {
+		p.behind = contextBehind(p.buf, p.start)
+	}
 	for _, n := range [...]int{min(aim+2*minContext, limit), limit} {
-		if !r.have(p, n) {
-			r.cutShort(p)
+		if end := r.visible(p, n); p.final || p.Paused {
+			p.end, p.ahead = end, end
 			return
 		}
 		if i := bytes.IndexByte(p.buf[aim:n], '\n'); i >= 0 {
@@ -96,25 +189,12 @@ func (r *Reader) cutLines(p *Piece) {
 			p.end = gapBefore(p.buf, p.start, aim)
 		}
 	}
-	r.lookAhead(p)
-}
-
-// cutShort ends p with the input, or with the last complete line of one that has stalled.
-func (r *Reader) cutShort(p *Piece) {
-	p.end = len(p.buf)
-	if !r.ended() {
-		p.end, p.Paused = max(p.start, lineStart(p.buf, p.end)), true
-	}
-	p.ahead = p.end
-}
-
-// lookAhead reads the context that follows p.
-func (r *Reader) lookAhead(p *Piece) {
 	if p.ahead = contextAhead(p.buf, p.end); p.ahead < len(p.buf) {
 		return
 	}
-	if !r.have(p, p.end+maxContext) && !r.ended() && bytes.IndexByte(p.buf[p.end-1:], '\n') >= 0 {
-		r.cutShort(p)
+	if !r.have(p, p.end+maxContext) && !r.ended() {
+		p.end = max(p.end, r.visible(p, len(p.buf)))
+		p.ahead = p.end
 		return
 	}
 	p.ahead = contextAhead(p.buf, p.end)

@@ -28,6 +28,7 @@ type source struct {
 	err error // io.EOF at the end
 
 	live    bool
+	eager   bool          // an incomplete line is due too
 	due     bool          // something has been read that a stall should flush
 	waited  time.Duration // spent waiting for input while something was due
 	chunk   []byte
@@ -70,7 +71,7 @@ func (s *source) fill(buf []byte, n int) []byte {
 		if s.wide != nil {
 			buf = s.narrow(buf, had)
 		}
-		s.due = s.due || s.live && bytes.IndexByte(buf[had:], '\n') >= 0
+		s.due = s.due || s.live && (s.eager && len(buf) > had || bytes.IndexByte(buf[had:], '\n') >= 0)
 	}
 	return buf
 }

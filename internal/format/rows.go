@@ -1,0 +1,198 @@
+package format
+
+import (
+	"bytes"
+
+	"github.com/piighost/piighost/internal/cue"
+)
+
+// A longRow is the state of a row that does not fit one piece.
+type longRow struct {
+	open    bool
+	column  int
+	inside  cellForm // of the cell that the cut fell in
+	context []byte
+}
+
+// cutRows ends p after a row, or decodes what fits of a long one.
+func (r *Reader) cutRows(p *Piece) {
+	p.table, p.preamble = r.table, int(int64(r.table.header)-r.dropped)
+	p.behind, p.ahead = 0, r.visible(p, p.start+pieceSize)
+	src := p.buf[:p.ahead]
+	if p.end = p.start; !r.row.open {
+		rows := min(max(p.start, p.preamble), p.ahead)
+		p.end = r.table.skim(src, rows, max(rows, p.start+pieceSize/2), !p.final)
+	}
+	if p.end == p.start && p.start < p.ahead {
+		r.row.decode(p)
+	}
+}
+
+func (l *longRow) decode(p *Piece) {
+	j := newParser(p)
+	defer j.release()
+	cells, next, finished := p.table.split(j.cells[:0], p.buf[:p.ahead], p.start, !p.final, l.inside)
+	j.cells, j.record = cells, 1
+	p.decoded, p.end = true, next
+	window := cell{}
+	if last := len(cells) - 1; !finished {
+		window, cells = cells[last], cells[:last]
+	}
+	for i, c := range cells {
+		j.addPart(c, l, i == 0 && l.inside != noCell, false)
+		l.column++
+	}
+	resumed := len(cells) == 0 && l.inside != noCell
+	switch p.To = len(p.text); {
+	case finished:
+		*l = longRow{}
+	case len(cells) > 0 && !p.Paused && window.start-p.start > pieceSize/4:
+		p.end = cells[len(cells)-1].end
+		p.end = p.table.separator(p.buf, p.end) + 1
+		*l = longRow{open: true, column: l.column}
+	default:
+		var context []byte
+		if p.end = window.end; j.addPart(window, l, resumed, true) {
+			context = p.cutField()
+		}
+		*l = longRow{true, l.column, max(window.form, bare), context}
+	}
+	p.records = append(p.records, record{start: int32(p.start), end: int32(p.end), partial: true})
+}
+
+// addPart adds a cell of a long row, which may have begun earlier and may go on, and reports whether it made a field.
+func (j *parser) addPart(c cell, l *longRow, resumed, unfinished bool) bool {
+	p, col := j.p, j.p.table.column(l.column)
+	if !resumed && !unfinished {
+		j.addCell(c, col, col.kind)
+		return true
+	}
+	if col.skip {
+		return false
+	}
+	start := len(p.text)
+	if resumed {
+		p.resume(l.context)
+	}
+	if c.form == bare {
+		c.form = noCell // it cannot be put in quotes any more
+	}
+	f := j.addValue(start, c)
+	f.Cue, f.Key = col.kind, &col.Key
+	return true
+}
+
+// decodeRows decodes a piece of whole rows.
+func (p *Piece) decodeRows() {
+	j := newParser(p)
+	defer j.release()
+	t, src := p.table, p.buf[:p.ahead]
+	i := min(max(p.start, p.preamble), p.end)
+	if i > skipBOM(p.buf, p.start) {
+		p.addPlain(p.start, i)
+	}
+	var label []byte // the cell before, if it announces the next
+	for next := 0; i < p.end; i = next {
+		j.cells, next, _ = t.split(j.cells[:0], src, i, !p.final, noCell)
+		j.record = int32(len(p.records) + 1)
+		switch {
+		case i == p.preamble && t.named:
+			j.addHeader(j.cells)
+			p.records = append(p.records, record{start: int32(i), end: int32(next), partial: true})
+			continue
+		case t.isText(src, j.cells):
+			p.addPlain(i, next)
+			if label = bytes.TrimSpace(src[i:next]); !announces(label) {
+				label = nil
+			}
+			continue
+		}
+		label = j.addRow(j.cells, label)
+		p.records = append(p.records, record{start: int32(i), end: int32(next)})
+	}
+	p.decoded, p.To = true, len(p.text)
+}
+
+func (j *parser) addHeader(cells []cell) {
+	t := j.p.table
+	for i, c := range cells {
+		if col := t.column(i); !col.skip && c.start < c.end {
+			f := j.addValue(len(j.p.text), c)
+			if i > 0 && t.headerCue != cue.None {
+				f.Cue, f.Key = t.headerCue, &col.Key
+			}
+		}
+	}
+}
+
+// addRow adds a row's cells. It takes the cell before them if that announces a value, and returns the like.
+func (j *parser) addRow(cells []cell, label []byte) []byte {
+	t, src := j.p.table, j.p.buf
+	for len(cells) > t.width && cells[len(cells)-1].start == cells[len(cells)-1].end {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) == 1 && t.width > 1 && cells[0].form == bare {
+		cells[0].form = noCell // it may be a line of text, which is not to be quoted
+	}
+	extra := len(cells) - t.width
+	for i, c := range cells {
+		if c.start == c.end {
+			continue
+		}
+		col, value := t.column(i), src[c.start:c.end]
+		kind := col.kind
+		// An unquoted separator has pushed the cells after it to the right.
+		if shifted := t.column(max(0, i-max(0, extra))); extra > 0 && (kind == cue.None || shifted.kind.Secret()) && !kind.Secret() {
+			if kind = shifted.kind; shifted.Mask != "" || col.skip {
+				col = shifted
+			}
+		}
+		switch {
+		case kind != cue.None && string(value) == col.Path && t.isHeader(src, cells):
+			kind = cue.None
+		case kind.Secret():
+		case label != nil:
+			kind = orElse(cueOf(label, value), kind)
+		case i == t.values && t.labels < len(cells) && kind == cue.None:
+			kind = cueOf(src[cells[t.labels].start:cells[t.labels].end], value)
+		}
+		j.addCell(c, col, kind)
+		if label = nil; announces(value) {
+			label = value
+		}
+	}
+	return label
+}
+
+func orElse(kind, other cue.Kind) cue.Kind {
+	if kind == cue.None {
+		return other
+	}
+	return kind
+}
+
+func (j *parser) addCell(c cell, col *column, kind cue.Kind) {
+	value := j.p.buf[c.start:c.end]
+	if len(value) == 0 || trivial(value, kind, &col.Key) {
+		return
+	}
+	if mayNest(value, kind, &col.Key) && c.form != noCell &&
+		j.nest(j.p.buf[:c.end], c.start, j.child(j.root, []byte(col.Path)), place{cell: c.form}) || col.skip {
+		return
+	}
+	f := j.addValue(len(j.p.text), c)
+	f.Cue, f.Key = kind, &col.Key
+}
+
+// addValue adds a cell's value to the text, and makes a field of the text from start on.
+func (j *parser) addValue(start int, c cell) *Field {
+	p := j.p
+	if c.escaped {
+		p.text = unescape(p.text, p.buf[c.start:c.end], place{cell: quoted})
+	} else {
+		p.text = append(p.text, p.buf[c.start:c.end]...)
+	}
+	f := p.add(start, c.start, c.end)
+	f.place.cell, f.Record = c.form, j.record
+	return f
+}

@@ -1,0 +1,282 @@
+package format
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/piighost/piighost/internal/cue"
+)
+
+// The head of an input decides whether it is a table, and of what kind.
+const (
+	sampleRows = 40
+	sampleSize = 64 << 10
+)
+
+// A sample is the first rows of an input, read with one separator. Empty rows are left out.
+type sample struct {
+	dialect
+	src  []byte
+	rows []sampleRow
+	// header is the index of the row with the columns' names, or -1.
+	header int
+}
+
+type sampleRow struct {
+	start int
+	cells []cell
+	// These count the cells that are not empty, that read as a column's name, that cannot be one, and that are a cue.
+	filled, labels, values, cues int
+}
+
+// sniff returns the table that head, which is whole lines, is the start of. An
+// input whose format was declared is always one; for any other it may return
+// nil. While open says that rows may yet come, a header alone will do.
+func sniff(head []byte, format Format, policy *policy, more, open bool) *table {
+	commas := map[Format]string{TSV: "\t,;", CSV: ",;\t|"}[format]
+	declared := commas != ""
+	if !declared {
+		commas = ",;\t"
+	}
+	var best *sample
+	for i, comma := range []byte(commas) {
+		if bytes.IndexByte(head, comma) < 0 && (i > 0 || !declared) {
+			continue
+		}
+		s := newSample(head, comma, more)
+		if !declared && !s.regular(open) {
+			continue
+		}
+		if s.findHeader(); (declared || s.convincing(open)) && (best == nil || s.score() > best.score()) {
+			best = s
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	return best.table(policy, declared)
+}
+
+func newSample(src []byte, comma byte, more bool) *sample {
+	s := &sample{dialect: dialect{comma: comma}, src: src, header: -1}
+	var cells []cell
+	for i := skipBOM(src, 0); i < len(src) && len(s.rows) < sampleRows; {
+		row, first := sampleRow{start: i}, len(cells)
+		cells, i, _ = s.split(cells, src, i, more, noCell)
+		row.cells = cells[first:]
+		for _, c := range row.cells {
+			if c.start < c.end {
+				row.filled++
+			}
+		}
+		if row.filled > 0 {
+			s.rows = append(s.rows, row)
+		}
+	}
+	// The width is the commonest number of cells, but one only if no row has more.
+	s.width = 1
+	for most, i := 0, 0; i < len(s.rows); i++ {
+		if n := len(s.rows[i].cells); n > 1 && n != s.width {
+			if count := s.count(s.rows, n); count > most || count == most && n > s.width {
+				s.width, most = n, count
+			}
+		}
+	}
+	return s
+}
+
+func (s *sample) text(c cell) []byte { return s.src[c.start:c.end] }
+
+// count returns how many rows have n cells.
+func (s *sample) count(rows []sampleRow, n int) (count int) {
+	for _, row := range rows {
+		if len(row.cells) == n {
+			count++
+		}
+	}
+	return count
+}
+
+// regular is a quick test that most logs and prose fail.
+func (s *sample) regular(open bool) bool {
+	return s.width > 1 && (len(s.rows) > 1 || open) && s.count(s.rows, 1) <= max(maxTitle, len(s.rows)/2)
+}
+
+// maxTitle is how many lines may stand above the header of a table that only its content announces.
+const maxTitle = 8
+
+// findHeader picks the row that names the columns. Taking a row of data for
+// it does little harm, since its cells are searched too; missing it loses every cue.
+func (s *sample) findHeader() {
+	data := false // a full row has been seen
+	for i := range s.rows[:min(len(s.rows), sampleRows*3/4)] {
+		row := &s.rows[i]
+		for _, c := range row.cells {
+			switch text := s.text(c); {
+			case isValue(text):
+				row.values++
+			case isLabel(text):
+				row.labels++
+				fallthrough
+			default:
+				if !data && columnCue(text) != cue.None || data && isCueWord(text) {
+					row.cues++
+				}
+			}
+		}
+		fits := row.filled > 1 || s.width == 1
+		if data {
+			fits = fits && row.labels == row.filled && row.cues > 1 && i < maxTitle
+		} else {
+			fits = fits && row.values*4 < row.filled && (row.cues > 0 && row.labels*3 >= row.filled || row.labels == row.filled)
+		}
+		if fits && (s.header < 0 || s.outranks(*row, s.rows[s.header], data)) {
+			s.header = i
+		}
+		data = data || row.filled >= s.width && !s.spaced(*row) || s.header == i && row.cues > 1 && len(row.cells) >= s.width
+	}
+}
+
+func (s *sample) outranks(row, header sampleRow, data bool) bool {
+	if data {
+		return row.cues > header.cues
+	}
+	return row.cues >= header.cues && row.filled > header.filled || row.cues > header.cues ||
+		len(header.cells) < s.width && len(row.cells) >= s.width && row.cues > 0
+}
+
+// isValue reports whether text is surely no column's name: an e-mail address, a long number or a placeholder.
+func isValue(text []byte) bool {
+	digits := 0
+	for _, c := range text {
+		if c-'0' < 10 {
+			digits++
+		}
+	}
+	at := bytes.IndexByte(text, '@')
+	return digits > 6 || at > 0 && bytes.IndexByte(text[at:], '.') > 0 || bytes.IndexByte(text, '<') >= 0 && bytes.IndexByte(text, '>') > 0
+}
+
+// isLabel reports whether text reads as a column's name: a few words, and no sentence, assignment or code.
+func isLabel(text []byte) bool {
+	letters, spaces, brackets := 0, 0, 0
+	for _, c := range text {
+		switch {
+		case (c|0x20)-'a' < 26 || c >= 0x80:
+			letters++
+		case c == ' ':
+			spaces++
+		case c == '(' || c == '[':
+			brackets++
+		case c == ')' || c == ']':
+			brackets--
+		case c == '=' || c == '"' || c == '{' || c == ';' || c == ',' || c == '!' || c < ' ' && c != '\n' && c != '\r':
+			return false
+		}
+	}
+	return letters > 0 && spaces < 5 && brackets == 0 && len(text) <= maxLabel && !bytes.Contains(text, []byte(": "))
+}
+
+// spaced reports whether a space follows each comma or semicolon of a row, as in a sentence.
+func (s *sample) spaced(row sampleRow) bool {
+	return s.comma != '\t' && len(row.cells) > 1 && !slices.ContainsFunc(row.cells[1:], func(c cell) bool {
+		return c.start < c.end && s.src[c.start-1] != ' ' && (c.form == bare || s.src[c.start-2] != ' ')
+	})
+}
+
+// score ranks the readings of one input.
+func (s *sample) score() int {
+	score := 0
+	if s.width > 1 {
+		score = 4 * s.count(s.rows, s.width)
+	} else if len(s.rows) > 0 {
+		score = 2 * len(s.rows)
+	}
+	if s.header >= 0 && s.width > 1 {
+		score += 2*len(s.rows) + 8*s.rows[s.header].cues
+	}
+	return 8*score + min(s.width, 7)
+}
+
+// convincing reports whether an input that nothing else announces as a table is one.
+func (s *sample) convincing(open bool) bool {
+	if s.header < 0 || s.rows[s.header].cues == 0 {
+		return s.uniform(open)
+	}
+	header, rows := s.rows[s.header], s.rows[s.header+1:]
+	words := 0
+	for _, c := range header.cells {
+		words += 1 + bytes.Count(s.text(c), []byte{' '})
+	}
+	switch {
+	case s.header > maxTitle, header.labels < 2, header.labels*2 <= header.filled, len(rows) == 0 && !open:
+		return false
+	case header.cues < 2 && (header.values > 0 || header.labels < header.filled && !isLabel(s.text(header.cells[0])) && header.cells[0].start < header.cells[0].end):
+		return false
+	case s.spaced(header) && (header.labels < header.filled || words > 2*header.filled || header.cues < 2 && words > header.filled):
+		return false
+	}
+	full, ragged := s.count(rows, len(header.cells)), len(rows)-s.count(rows, 1)
+	return full*2 >= len(rows) || !s.spaced(header) && ragged*2 > len(rows) && (full > 0 || header.cues > 1)
+}
+
+// uniform reports whether the rows are a table by their shape alone. Reading
+// them so gains no cue, so anything that text might read better says no.
+func (s *sample) uniform(open bool) bool {
+	rows := s.rows[max(0, s.header):]
+	enough := len(rows) > 2 || len(rows) == 2 && (s.width > 2 || s.header >= 0) || open && s.header >= 0
+	if !enough || s.header > maxTitle || s.count(rows, s.width) < len(rows)-len(rows)/8 {
+		return false
+	}
+	for _, row := range rows {
+		if s.spaced(row) || s.comma == '\t' && row.cells[0].start == row.cells[0].end && s.header < 0 {
+			return false
+		}
+		for i, c := range row.cells {
+			text := s.text(c)
+			if c.form == bare && s.header < 0 && (bytes.ContainsAny(text, `="(`) || bytes.Contains(text, []byte(": ")) || isMillis(s.src, c) ||
+				i+1 < len(row.cells) && s.width > 2 && isCueWord(text) && cue.OfKey(text).Secret()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isMillis reports whether a cell starts with the milliseconds of a log's time, as in 18:01:47,978 INFO.
+func isMillis(src []byte, c cell) bool {
+	return c.start >= len(":47,") && c.end-c.start > 3 && src[c.start-4] == ':' && src[c.start-1] == ',' && src[c.start+3]-'0' >= 10 &&
+		isNumber(append([]byte{'1'}, src[c.start:c.start+3]...))
+}
+
+// isSheet reports whether the rows are pairs of a cue and its value, with no header.
+func (s *sample) isSheet() bool {
+	rows, cues := s.rows[s.header+1:], 0
+	for _, row := range rows {
+		if c := row.cells[0]; isLabel(s.text(c)) && columnCue(s.text(c)) != cue.None && !isValue(s.text(c)) {
+			cues++
+		}
+	}
+	second := s.rows[s.header].cells[1]
+	name := s.src[second.start:second.end]
+	return cues > 0 && cues*2 >= len(rows) && !isCueWord(name) && roleOf(name) != valueRole
+}
+
+func (s *sample) table(policy *policy, declared bool) *table {
+	t := &table{dialect: s.dialect, header: skipBOM(s.src, 0), loose: !declared}
+	var names [][]byte
+	if s.header >= 0 {
+		header := s.rows[s.header]
+		t.header, t.spaced, t.width = header.start, s.spaced(header), len(header.cells)
+		if t.named = t.width != 2 || !s.isSheet(); t.named {
+			for _, c := range header.cells {
+				names = append(names, bytes.TrimSpace(c.value(s.src, nil)))
+			}
+		}
+	}
+	t.name(names, policy)
+	if len(names) == 2 && t.columns[1].kind == cue.None && (bytes.ContainsAny(names[1], "0123456789") || len(s.rows) == s.header+1 && t.columns[0].kind.Secret()) {
+		t.headerCue = cue.OfKey(names[0])
+	}
+	return t
+}

@@ -1,0 +1,103 @@
+package format
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/piighost/piighost/internal/cue"
+)
+
+// A table is what the head of a CSV input says about all its rows. It does not change once it is made.
+type table struct {
+	dialect
+	// header is the offset of the first row, after any title. It holds the columns' names if named is set.
+	header int
+	named  bool
+	// columns has one more than width, which stands for all cells past the last column.
+	columns []column
+	// In a sheet of settings, the cell in the column labels is the cue of that in values. Otherwise values is -1.
+	labels, values int
+	// headerCue is set if the header may be the first pair of such a sheet.
+	headerCue cue.Kind
+	// loose says that nothing but its look makes the input a table, and no column has a cue.
+	loose bool
+	// spaced says that a space follows each separator.
+	spaced bool
+}
+
+type column struct {
+	Key
+	kind cue.Kind
+	skip bool
+}
+
+func (t *table) column(i int) *column { return &t.columns[min(i, t.width)] }
+
+// name makes the columns. Without names they are numbered from 1.
+func (t *table) name(names [][]byte, policy *policy) {
+	t.columns, t.labels, t.values = make([]column, t.width+1), -1, -1
+	personal := false
+	for i := range t.columns {
+		col := &t.columns[i]
+		if col.Path = strconv.Itoa(i + 1); i < len(names) && len(names[i]) > 0 {
+			col.Path, col.kind = string(names[i]), columnCue(names[i])
+			if role := roleOf(names[i]); role == valueRole {
+				t.values = i
+			} else if role == labelRole || role == typeRole && t.labels < 0 {
+				t.labels = i
+			}
+		}
+		col.Mask, col.skip = policy.judge(col.Path)
+		personal = personal || col.kind.Personal()
+		t.loose = t.loose && col.kind == cue.None
+	}
+	for i := range t.columns {
+		if personal && t.columns[i].kind == cue.Name {
+			t.columns[i].kind = cue.Person
+		}
+	}
+	if t.width == 2 {
+		t.labels, t.values = 0, 1
+	} else if t.labels < 0 {
+		t.values = -1
+	}
+}
+
+func columnCue(name []byte) cue.Kind {
+	if len(name) > 4*maxLabel {
+		return cue.None
+	}
+	return cue.OfKey(name)
+}
+
+// isHeader reports whether a row repeats the header, as in files that were joined.
+func (t *table) isHeader(src []byte, cells []cell) bool {
+	same := 0
+	for i, c := range cells[:min(len(cells), 8)] {
+		if string(src[c.start:c.end]) == t.column(i).Path {
+			same++
+		}
+	}
+	return len(cells) > 1 && same > min(len(cells), 8)/2
+}
+
+// isText reports whether a row is better read as plain text: a comment, a
+// sentence, or a line that has nothing to gain from the columns.
+func (t *table) isText(src []byte, cells []cell) bool {
+	first := cells[0]
+	if len(cells) == t.width && t.width > 1 || first.start == first.end {
+		return false
+	}
+	spaced := !t.spaced
+	for i, c := range cells {
+		if c.form != bare {
+			return false
+		}
+		spaced = spaced && (i == 0 || src[c.start-1] == ' ')
+	}
+	line := src[first.start:cells[len(cells)-1].end]
+	if col := t.column(0); len(cells) == 1 {
+		return col.kind == cue.None && col.Mask == "" && !col.skip || t.width > 1 && !isLabel(line) && bytes.IndexByte(line, ' ') >= 0
+	}
+	return t.loose || spaced && bytes.Count(line, []byte{' '}) > 2*len(cells) || bytes.HasPrefix(line, []byte(`{"`))
+}
