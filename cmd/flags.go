@@ -49,10 +49,10 @@ func (f *findFlags) load() (*presets.Config, error) {
 	if f.config == "" {
 		f.config = os.Getenv("PIIGHOST_CONFIG")
 	}
-	if f.preset == "" {
-		f.preset = os.Getenv("PIIGHOST_PRESET")
-	}
 	config, err := presets.Load(f.preset, f.config)
+	if name := os.Getenv("PIIGHOST_PRESET"); err == nil && name != "" && f.preset == "" && !config.NamesPreset() {
+		config, err = presets.Load(name, f.config)
+	}
 	if err != nil {
 		return nil, err
 	}

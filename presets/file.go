@@ -15,7 +15,7 @@ import (
 
 // A file is the text of a config.
 type file struct {
-	name, dir string
+	name, dir string // a preset has no dir
 	data      []byte
 	json      bool
 }

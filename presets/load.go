@@ -69,6 +69,16 @@ func Load(preset, path string) (*Config, error) {
 	return &Config{Description: base.Description, base: base}, nil
 }
 
+// NamesPreset reports whether c's files say which preset they build on.
+func (c *Config) NamesPreset() (names bool) {
+	for ; c != nil; c = c.base {
+		if c.file != nil && c.file.dir != "" {
+			names = c.Extends != ""
+		}
+	}
+	return names
+}
+
 type loader struct {
 	preset string // replaces the first preset that is reached
 	depth  int
