@@ -25,7 +25,13 @@ type place []any
 
 func (p place) to(step any) place { return append(slices.Clip(p), step) }
 
-func (p place) id() string { return fmt.Sprintf("%#v", p) }
+// id is the same for a key with a dot in it and for the nested keys that it stands for.
+func (p place) id() (id string) {
+	for _, step := range p {
+		id += fmt.Sprint(".", step)
+	}
+	return id
+}
 
 func (f *file) decode(c *Config) error {
 	var tree any
