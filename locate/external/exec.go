@@ -2,6 +2,7 @@ package external
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,8 @@ func (p *process) start() (err error) {
 		return err
 	}
 	p.cmd, p.replies = cmd, bufio.NewScanner(p.stdout)
-	p.replies.Buffer(nil, maxReply)
+	p.replies.Buffer(nil, maxReply+1)
+	p.replies.Split(oneLine)
 	return nil
 }
 
@@ -62,39 +64,63 @@ func withoutKeys(env []string) []string {
 	return slices.DeleteFunc(env, func(v string) bool { return strings.HasPrefix(v, "PIIGHOST_") || strings.HasPrefix(v, "PWD=") })
 }
 
-func (p *process) ask(ctx context.Context, request []byte, sent func()) ([]byte, error) {
+func (p *process) ask(ctx context.Context, request []byte, sent func(), accept func([]byte) error) error {
 	select {
 	case p.turn <- struct{}{}:
 		defer func() { <-p.turn }()
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 	if p.cmd == nil {
 		if err := p.start(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	sent()
 	// Closing the pipes ends a read or write that waits, even if a child of the process holds them.
 	stdin, stdout := p.stdin, p.stdout
 	finish := context.AfterFunc(ctx, func() { _, _ = stdin.Close(), stdout.Close() })
+	err := p.exchange(request, accept)
+	if !finish() {
+		err = context.Cause(ctx)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return fmt.Errorf("%s ended without a reply (%v)", p.command[0], p.stop(grace))
+	case err != nil: // its next line could be taken for the reply to another text
+		p.stop(0)
+	}
+	return err
+}
+
+func (p *process) exchange(request []byte, accept func([]byte) error) error {
 	written := make(chan error, 1)
-	go func() {
+	go func(stdin io.Writer) {
 		_, err := stdin.Write(append(request, '\n'))
 		written <- err
-	}()
-	answered := p.replies.Scan() && p.replies.Err() == nil && <-written == nil
-	switch interrupted := !finish(); {
-	case interrupted:
-		_ = p.stop(0)
-		return nil, context.Cause(ctx)
-	case errors.Is(p.replies.Err(), bufio.ErrTooLong):
-		_ = p.stop(0)
-		return nil, errLongReply
-	case !answered:
-		return nil, fmt.Errorf("%s ended without a reply (%v)", p.command[0], p.stop(grace))
+	}(p.stdin)
+	if !p.replies.Scan() {
+		return cmp.Or(p.replies.Err(), io.EOF)
 	}
-	return slices.Clone(p.replies.Bytes()), nil
+	if err := accept(p.replies.Bytes()); err != nil {
+		return err
+	}
+	if <-written != nil {
+		return errors.New("it did not read the request")
+	}
+	return nil
+}
+
+// oneLine splits off a reply, after which nothing may follow.
+func oneLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	switch {
+	case advance == 0 && len(data) > maxReply:
+		return 0, nil, errLongReply
+	case advance > 0 && advance < len(data):
+		return 0, nil, errors.New("it wrote more than one line for one request")
+	}
+	return advance, line, err
 }
 
 // stop closes the process's input, and kills it if it is still there after a while.

@@ -60,10 +60,10 @@ const (
 
 var errLongReply = errors.New("its reply is longer than 16 MiB")
 
-// A detector answers one request, from many goroutines at once. It calls sent
-// when the request's turn has come.
+// A detector answers requests from many goroutines at once. It calls sent when
+// a request's turn has come, and passes the reply to accept.
 type detector interface {
-	ask(ctx context.Context, request []byte, sent func()) (reply []byte, err error)
+	ask(ctx context.Context, request []byte, sent func(), accept func(reply []byte) error) error
 	io.Closer
 }
 
@@ -84,10 +84,10 @@ func (l *Lane) Find(ctx context.Context, text locate.Text, found []locate.Span) 
 	if len(bytes.TrimSpace(shown)) == 0 {
 		return found, nil
 	}
-	entities, err := l.ask(ctx, shown)
-	if err == nil {
-		found, err = l.appendSpans(found, entities, offsets)
-	}
+	err := l.ask(ctx, shown, func(reply []byte) (err error) {
+		found, err = l.appendSpans(found, reply, offsets)
+		return err
+	})
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -98,7 +98,7 @@ func (l *Lane) Find(ctx context.Context, text locate.Text, found []locate.Span) 
 	return found, nil
 }
 
-func (l *Lane) ask(ctx context.Context, text []byte) ([]entity, error) {
+func (l *Lane) ask(ctx context.Context, text []byte, accept func([]byte) error) error {
 	o := &l.opts
 	req := request{string(text), nil, o.Model, o.Threshold, o.ChunkLength, o.Overlap, o.FlatNER}
 	for _, label := range o.Labels {
@@ -106,28 +106,25 @@ func (l *Lane) ask(ctx context.Context, text []byte) ([]entity, error) {
 	}
 	body, err := json.Marshal(req)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	body, err = l.detector.ask(ctx, body, func() {
+	return l.detector.ask(ctx, body, func() {
 		if o.Wait > 0 {
 			timer := time.AfterFunc(o.Wait, func() { cancel(fmt.Errorf("it gave no reply within %v", o.Wait)) })
 			context.AfterFunc(ctx, func() { timer.Stop() })
 		}
-	})
-	if err != nil {
-		return nil, err
-	}
+	}, accept)
+}
+
+// appendSpans checks a reply. offsets has the place of each code point, and of the text's end.
+func (l *Lane) appendSpans(found []locate.Span, body []byte, offsets []int) ([]locate.Span, error) {
 	var reply struct{ Entities []entity }
 	if !utf8.Valid(body) || json.Unmarshal(body, &reply) != nil || reply.Entities == nil {
 		return nil, errors.New(`its reply is not a JSON object with a list of "entities"`)
 	}
-	return reply.Entities, nil
-}
-
-// appendSpans checks the entities. offsets has the place of each code point, and of the text's end.
-func (l *Lane) appendSpans(found []locate.Span, entities []entity, offsets []int) ([]locate.Span, error) {
+	entities := reply.Entities
 	if len(entities) > maxEntities {
 		return nil, fmt.Errorf("it reported %d entities in one text, and the limit is %d", len(entities), maxEntities)
 	}

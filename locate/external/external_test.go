@@ -164,6 +164,15 @@ func TestAProcessIsStartedAgainForTheNextText(t *testing.T) {
 	}
 }
 
+func TestAProcessThatLosesStepIsStopped(t *testing.T) {
+	for reply, want := range map[string]string{"loading": "not a JSON object", `{"entities":[]}` + "\n" + `{"entities":[]}`: "more than one line"} {
+		lane := execLane(t, reply, options)
+		if fails(t, lane, private, want); lane.detector.(*process).cmd != nil {
+			t.Errorf("after %q the process is kept", reply)
+		}
+	}
+}
+
 func TestNoRetryAndNoRedirect(t *testing.T) {
 	for _, status := range []int{http.StatusTemporaryRedirect, http.StatusServiceUnavailable} {
 		var calls atomic.Int32

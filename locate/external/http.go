@@ -40,29 +40,29 @@ func HTTP(address string, header http.Header, opts Options) (*Lane, error) {
 	return &Lane{kind: "http", opts: opts, detector: s}, nil
 }
 
-func (s *service) ask(ctx context.Context, request []byte, sent func()) ([]byte, error) {
+func (s *service) ask(ctx context.Context, request []byte, sent func(), accept func([]byte) error) error {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(request))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	req.Header = s.header.Clone()
 	sent()
 	resp, err := s.client.Do(req)
 	if err != nil {
-		return nil, withoutContent(ctx, err)
+		return withoutContent(ctx, err)
 	}
 	defer func() { _ = resp.Body.Close() }()
 	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the service answered with status %d", resp.StatusCode)
+		return fmt.Errorf("the service answered with status %d", resp.StatusCode)
 	}
 	reply, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
 	if err != nil {
-		return nil, withoutContent(ctx, err)
+		return withoutContent(ctx, err)
 	}
 	if len(reply) > maxReply {
-		return nil, errLongReply
+		return errLongReply
 	}
-	return reply, nil
+	return accept(reply)
 }
 
 // withoutContent keeps the errors that can't quote the URL, which may hold a key, or a malformed reply.
