@@ -15,7 +15,7 @@ import (
 // TestMain puts the program on PATH as piighost, so that tests run it as users do.
 func TestMain(m *testing.M) {
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PIIGHOST_") {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PIIGHOST_") && filepath.Base(os.Args[0]) != "piighost" {
 			_ = os.Unsetenv(name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/custom"
+	"github.com/piighost/piighost/locate/rules"
 )
 
 func (l Lane) at(err error, p ...any) error {
@@ -72,11 +73,15 @@ func (b *builder) buildLanes() error {
 	if declaredOnly {
 		b.add(sieve(func(s locate.Span) bool { return search[s.Type] || s.Source >= locate.Pattern }))
 	}
+	var own []locate.Lane
 	if b.terms != nil {
-		b.add(b.terms)
+		own = append(own, b.terms)
 	}
 	if len(b.rules) > 0 {
-		b.add(custom.NewPatterns(b.rules...))
+		own = append(own, custom.NewPatterns(b.rules...))
+	}
+	if own != nil {
+		b.add(rules.SeeThrough(own...))
 	}
 	if err := b.open(outside, search); err != nil {
 		return err

@@ -82,6 +82,10 @@ func TestTermFilesAsPeopleSaveThem(t *testing.T) {
 		{"a.txt", "", "Ada Lovelace\rZoë\r"},
 		{"a.txt", "", "\xff\xfeZ\x00o\x00\xeb\x00\n\x00" + strings.Join(strings.Split("Ada Lovelace\n", ""), "\x00") + "\x00"},
 		{"a.txt", "", "\"Ada Lovelace\",,\n\"Zoë\";\n,,\n"},
+		{"a.csv", "name", "id,Name,city\n1,Ada Lovelace,London\n,,\n2,\"Zoë\",\"a, b\"\n"},
+		{"a.csv", "name", "Customers\r\n\r\nid;name;city\r\n1;Ada Lovelace;London\r\n2;Zoë;\r\n"},
+		{"a.tsv", "name", "name\tcity\nAda Lovelace\tLondon\nZoë\tLondon\n"},
+		{"a.csv", "name", "name\nAda Lovelace\nZoë\n"},
 	} {
 		p, err := build(t, "c.toml", "extends = 'none'\n[[term]]\nfile = '"+c[0]+"'\ncolumn = '"+c[1]+"'", c[0], c[2])
 		if err != nil {
@@ -95,6 +99,15 @@ func TestTermFilesAsPeopleSaveThem(t *testing.T) {
 		}
 		if strings.Join(got, "|") != "ada lovelace|Zoë" {
 			t.Errorf("%q: found %q", c, got)
+		}
+	}
+}
+
+func TestATableNeedsItsColumn(t *testing.T) {
+	for column, want := range map[string]string{"": "a.txt has several columns", "nme": `a.txt has no column "nme"`} {
+		_, err := build(t, "c.toml", "[[term]]\nfile = 'a.txt'\ncolumn = '"+column+"'", "a.txt", "id,name\n1,Ada Lovelace\n")
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

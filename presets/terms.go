@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 
+	"github.com/piighost/piighost/internal/format"
+	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/custom"
 )
@@ -61,17 +64,64 @@ func (b *builder) addTerms(layers []*Config) error {
 	return nil
 }
 
-// readTerms returns the lines of a file, without the quotes and the empty cells that a spreadsheet adds.
-func readTerms(path, _ string) ([][]byte, error) {
+// readTerms returns the cells of a file's column or, if none is named, its lines.
+func readTerms(path, column string) ([][]byte, error) {
 	data, err := readText(path, maxTermFile)
 	if err != nil {
 		return nil, err
 	}
-	terms := make([][]byte, 0, bytes.Count(data, []byte("\n"))+1)
-	for line := range bytes.Lines(bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))) {
-		if line = bytes.Trim(line, " \t\n,;\""); len(line) > 0 && !bytes.HasPrefix(line, []byte("# ")) {
-			terms = append(terms, line)
+	if column != "" {
+		return readColumn(data, path, column)
+	}
+	terms, rows := make([][]byte, 0, bytes.Count(data, []byte("\n"))+1), 0
+	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		// A spreadsheet adds quotes and empty cells.
+		line = bytes.Trim(line, " \t,;")
+		if len(line) == 0 || bytes.HasPrefix(line, []byte("# ")) {
+			continue
 		}
+		if hasCells(line) {
+			rows++
+		}
+		terms = append(terms, bytes.Trim(line, `"`))
+	}
+	if rows*2 > len(terms) { // whole rows would match nothing
+		return nil, hint.With(fmt.Errorf("%s has several columns", path), `say which holds the terms, as in column = "name"`)
+	}
+	return terms, nil
+}
+
+// hasCells reports whether a line has a separator outside quotes. The comma in "Lovelace, Ada" is none.
+func hasCells(line []byte) bool {
+	quoted := false
+	for i, c := range line[:len(line)-1] {
+		if quoted = quoted != (c == '"'); !quoted && (c == '\t' || c == ';' || c == '|' || c == ',' && line[i+1] != ' ') {
+			return true
+		}
+	}
+	return false
+}
+
+func readColumn(data []byte, path, column string) (terms [][]byte, err error) {
+	reader := format.NewReader(bytes.NewReader(data), path, format.Options{Format: format.CSV, Only: []string{column}})
+	for last := false; !last; {
+		piece, err := reader.Next()
+		if err == nil {
+			err = piece.Decode()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		for _, f := range piece.Fields {
+			if f.Key != nil && f.Start >= piece.From && f.Start < piece.To {
+				terms = append(terms, bytes.Clone(piece.Text[f.Start:f.End]))
+			}
+		}
+		last = piece.Last
+		piece.Release()
+	}
+	if len(terms) == 0 {
+		return nil, fmt.Errorf("%s has no column %q, or nothing in it", path, column)
 	}
 	return terms, nil
 }
