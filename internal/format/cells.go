@@ -37,6 +37,15 @@ const maxMend = 1 << 10
 // its last cell. A row that began earlier goes on inside a cell of some form.
 func (d dialect) split(cells []cell, src []byte, i int, more bool, inside cellForm) (_ []cell, next int, finished bool) {
 	for ; ; i, inside = i+1, noCell {
+		// Most cells are bare, with nothing to trim, and have a separator after them.
+		for inside == noCell && i < len(src) && src[i] > '"' {
+			end := d.separator(src, i)
+			if end == len(src) || src[end] == '\n' || end > i && src[end-1] <= ' ' {
+				break
+			}
+			cells = append(cells, cell{start: i, end: end, form: bare})
+			i = end + 1
+		}
 		start := i
 		for inside == noCell && start < len(src) && src[start] == ' ' {
 			start++
@@ -76,18 +85,31 @@ func (d dialect) separator(src []byte, i int) int {
 	return i
 }
 
+// nextQuote returns the offset of the first quote from i on, or len(src).
+func nextQuote(src []byte, i int) int {
+	for near := min(i+16, len(src)-8); i < near; i += 8 {
+		w := binary.LittleEndian.Uint64(src[i:])
+		if m := ((w ^ '"'*ones) - ones) &^ w & (0x80 * ones); m != 0 {
+			return i + bits.TrailingZeros64(m)/8
+		}
+	}
+	if n := bytes.IndexByte(src[i:], '"'); n >= 0 {
+		return i + n
+	}
+	return len(src)
+}
+
 // quotedCell reads the cell whose content starts at i, and returns the offset
 // of the separator after it, or false if its opening quote was a stray one. A
 // cell that is partly out already cannot be taken back.
 func (d dialect) quotedCell(src []byte, i int, more, resumed bool) (c cell, next int, ok bool) {
 	c = cell{start: i, form: quoted}
 	for ; ; i, c.escaped = i+2, true {
-		n := bytes.IndexByte(src[i:], '"')
-		if n < 0 {
+		if i = nextQuote(src, i); i == len(src) {
 			c.end = len(src)
 			return c, len(src), resumed || more && !d.rowFollows(src, c.start)
 		}
-		if i += n; i+1 == len(src) || src[i+1] != '"' {
+		if i+1 == len(src) || src[i+1] != '"' {
 			break
 		}
 	}
@@ -133,21 +155,18 @@ func (d dialect) rowFollows(src []byte, i int) bool {
 }
 
 // skim returns the end of the first row that ends after aim, or else of the
-// last finished row, given that one starts at i. It goes from quote to quote.
-func (d dialect) skim(src []byte, i, aim int, more bool) int {
-	start, end := i, i
-	for i < len(src) {
-		quote := len(src)
-		if n := bytes.IndexByte(src[i:], '"'); n >= 0 {
-			quote = i + n
-		}
+// last finished row, given that one starts at start. It goes from quote to quote.
+func (d dialect) skim(src []byte, start, aim int, more bool) int {
+	lastFrom, lastTo := start, start // the last stretch outside quotes that has a line end
+	for i := start; i < len(src); {
+		quote := nextQuote(src, i)
 		if quote > aim {
 			if n := bytes.IndexByte(src[max(i, aim):quote], '\n'); n >= 0 {
 				return max(i, aim) + n + 1
 			}
 		}
-		if n := bytes.LastIndexByte(src[i:quote], '\n'); n >= 0 {
-			end = i + n + 1
+		if i < quote && (src[i] == '\n' || quote-i > 1 && bytes.IndexByte(src[i:quote], '\n') >= 0) {
+			lastFrom, lastTo = i, quote
 		}
 		before := quote
 		for before > i && src[before-1] == ' ' {
@@ -162,7 +181,7 @@ func (d dialect) skim(src []byte, i, aim int, more bool) int {
 	if !more {
 		return len(src)
 	}
-	return end
+	return lastFrom + lineStart(src[lastFrom:], lastTo-lastFrom)
 }
 
 // value returns the cell's value, in scratch if it has escapes.

@@ -70,8 +70,8 @@ func (d *document) read(src []byte, first bool) status {
 			d.endRecord(i)
 		}
 	}
-	if len(d.stack) == 0 && s == complete && d.valueStart >= 0 {
-		if _, s := d.endValue(src, i, first); s == malformed {
+	if s == complete && d.ended {
+		if i, s = d.endValue(src, i, first); s == malformed {
 			return s
 		}
 	}
@@ -187,12 +187,11 @@ func (d *document) window(src []byte, i int) (next int, _ status) {
 	if d.at.skip {
 		p.end, p.To = end, len(p.text)
 	} else {
-		p.text = append(p.text, d.context...)
 		if d.inString {
-			p.From = len(p.text)
+			p.resume(d.context)
 		}
-		f := d.addString(start, src, i, end, escaped)
-		if f.Cue, f.Key = d.at.kind, &d.at.Key; s == short {
+		f := d.addString(src, i, end, escaped)
+		if f.Start, f.Cue, f.Key = start, d.at.kind, &d.at.Key; s == short {
 			d.context = p.cutField()
 		}
 	}

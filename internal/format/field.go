@@ -2,7 +2,6 @@ package format
 
 import (
 	"bytes"
-	"slices"
 	"sort"
 
 	"github.com/piighost/piighost/internal/cue"
@@ -52,12 +51,38 @@ type record struct {
 
 // add makes a field of the text from start on, which was decoded from buf[from:to].
 func (p *Piece) add(start, from, to int) *Field {
-	n := len(p.Fields)
-	p.Fields = slices.Grow(p.Fields, 1)[:n+1]
-	f := &p.Fields[n]
-	*f = Field{Start: start, End: len(p.text), from: int32(from), to: int32(to)}
+	p.Fields = append(p.Fields, Field{Start: start, End: len(p.text), from: int32(from), to: int32(to)})
 	p.text = append(p.text, 0)
+	return &p.Fields[len(p.Fields)-1]
+}
+
+// addBytes makes a field of src[from:to], which has no escapes. Most values are
+// short, and moving a fixed block is much quicker than a call of memmove.
+func (p *Piece) addBytes(src []byte, from, to int) *Field {
+	const block = 48
+	start, end, n := len(p.text), len(p.text)+to-from, len(p.Fields)
+	if to-from >= block || cap(src)-from < block || cap(p.text)-start < block || n == cap(p.Fields) {
+		p.text = append(p.text, src[from:to]...)
+		return p.add(start, from, to)
+	}
+	value := [block]byte(src[from : from+block])
+	*(*[block]byte)(p.text[start : start+block]) = value
+	p.text, p.Fields = p.text[:end+1], p.Fields[:n+1]
+	p.text[end] = 0
+	f := &p.Fields[n]
+	f.Start, f.End, f.from, f.to = start, end, int32(from), int32(to)
+	f.Cue, f.Number, f.place, f.Record, f.Key = cue.None, false, place{}, 0, nil
 	return f
+}
+
+// addValue makes a field of src[from:to], the content of one JSON string or one cell, as layer says.
+func (p *Piece) addValue(src []byte, from, to int, escaped bool, layer place) *Field {
+	if !escaped {
+		return p.addBytes(src, from, to)
+	}
+	start := len(p.text)
+	p.text = unescape(p.text, src[from:to], layer)
+	return p.add(start, from, to)
 }
 
 // addPlain adds buf[from:to], which is whole lines, as plain text. It joins

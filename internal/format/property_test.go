@@ -23,11 +23,11 @@ func randomText(rng *rand.Rand, needle string) string {
 	if rng.IntN(100) == 0 {
 		n = 3000
 	}
-	text := "a"
+	text := []byte("a")
 	for range n {
-		text += parts[rng.IntN(len(parts))]
+		text = append(text, parts[rng.IntN(len(parts))]...)
 	}
-	return text + "z"
+	return string(text) + "z"
 }
 
 // randomJSON returns a value with the needle in some of its strings, and in JSON within them.

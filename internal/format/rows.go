@@ -77,8 +77,8 @@ func (j *parser) addPart(c cell, l *longRow, resumed, unfinished bool) bool {
 	if c.form == bare {
 		c.form = noCell // it cannot be put in quotes any more
 	}
-	f := j.addValue(start, c)
-	f.Cue, f.Key = col.kind, &col.Key
+	f := j.addContent(c)
+	f.Start, f.Cue, f.Key = start, col.kind, &col.Key
 	return true
 }
 
@@ -117,7 +117,7 @@ func (j *parser) addHeader(cells []cell) {
 	t := j.p.table
 	for i, c := range cells {
 		if col := t.column(i); !col.skip && c.start < c.end {
-			f := j.addValue(len(j.p.text), c)
+			f := j.addContent(c)
 			if i > 0 && t.headerCue != cue.None {
 				f.Cue, f.Key = t.headerCue, &col.Key
 			}
@@ -134,21 +134,18 @@ func (j *parser) addRow(cells []cell, label []byte) []byte {
 	if len(cells) == 1 && t.width > 1 && cells[0].form == bare {
 		cells[0].form = noCell // it may be a line of text, which is not to be quoted
 	}
-	extra := len(cells) - t.width
+	extra, header := len(cells)-t.width, t.isHeader(src, cells)
 	for i, c := range cells {
 		if c.start == c.end {
 			continue
 		}
 		col, value := t.column(i), src[c.start:c.end]
 		kind := col.kind
-		// An unquoted separator has pushed the cells after it to the right.
-		if shifted := t.column(max(0, i-max(0, extra))); extra > 0 && (kind == cue.None || shifted.kind.Secret()) && !kind.Secret() {
-			if kind = shifted.kind; shifted.Mask != "" || col.skip {
-				col = shifted
-			}
+		if extra > 0 {
+			col, kind = t.shifted(i, extra)
 		}
 		switch {
-		case kind != cue.None && string(value) == col.Path && t.isHeader(src, cells):
+		case header:
 			kind = cue.None
 		case kind.Secret():
 		case label != nil:
@@ -156,7 +153,12 @@ func (j *parser) addRow(cells []cell, label []byte) []byte {
 		case i == t.values && t.labels < len(cells) && kind == cue.None:
 			kind = cueOf(src[cells[t.labels].start:cells[t.labels].end], value)
 		}
-		j.addCell(c, col, kind)
+		if c.escaped || col.skip || len(value) <= 2 || opens(value[0]) {
+			j.addCell(c, col, kind)
+		} else {
+			f := j.p.addBytes(src, c.start, c.end)
+			f.Cue, f.Key, f.place.cell, f.Record = kind, &col.Key, c.form, j.record
+		}
 		if label = nil; announces(value) {
 			label = value
 		}
@@ -180,19 +182,12 @@ func (j *parser) addCell(c cell, col *column, kind cue.Kind) {
 		j.nest(j.p.buf[:c.end], c.start, j.child(j.root, []byte(col.Path)), place{cell: c.form}) || col.skip {
 		return
 	}
-	f := j.addValue(len(j.p.text), c)
+	f := j.addContent(c)
 	f.Cue, f.Key = kind, &col.Key
 }
 
-// addValue adds a cell's value to the text, and makes a field of the text from start on.
-func (j *parser) addValue(start int, c cell) *Field {
-	p := j.p
-	if c.escaped {
-		p.text = unescape(p.text, p.buf[c.start:c.end], place{cell: quoted})
-	} else {
-		p.text = append(p.text, p.buf[c.start:c.end]...)
-	}
-	f := p.add(start, c.start, c.end)
+func (j *parser) addContent(c cell) *Field {
+	f := j.p.addValue(j.p.buf, c.start, c.end, c.escaped, place{cell: quoted})
 	f.place.cell, f.Record = c.form, j.record
 	return f
 }

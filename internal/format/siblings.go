@@ -110,15 +110,15 @@ func (j *parser) hear(at *node, value []byte) cue.Kind {
 
 // announces reports whether a value is written like the cue of the next: "Password:" or "--token".
 func announces(value []byte) bool {
-	n := len(value)
-	if n < 3 || n > maxLabel {
-		return false
-	}
-	if value[n-1] == ' ' {
-		n--
-	}
-	option := value[0] == '-' && (value[1] == '-' || value[1] >= 'A') && bytes.IndexAny(value, "= ") < 0
-	return option || value[n-1] == ':' || value[n-1] == '='
+	return len(value) > 2 && (value[0] == '-' || labelEnds[value[len(value)-1]]) && isPrompt(value)
+}
+
+var labelEnds = [256]bool{':': true, '=': true, ' ': true}
+
+func isPrompt(value []byte) bool {
+	option := value[0] == '-' && (value[1] == '-' || value[1] >= 'A') && !bytes.ContainsAny(value, "= ")
+	value = bytes.TrimSuffix(value, []byte{' '})
+	return len(value) <= maxLabel && (option || value[len(value)-1] == ':' || value[len(value)-1] == '=')
 }
 
 // cueOf returns what label announces, unless the value is an option or, as in a list of columns, a label too.

@@ -72,13 +72,27 @@ func columnCue(name []byte) cue.Kind {
 
 // isHeader reports whether a row repeats the header, as in files that were joined.
 func (t *table) isHeader(src []byte, cells []cell) bool {
-	same := 0
-	for i, c := range cells[:min(len(cells), 8)] {
-		if string(src[c.start:c.end]) == t.column(i).Path {
-			same++
+	for i, c := range cells {
+		if c.start < c.end && string(bytes.TrimPrefix(src[c.start:c.end], []byte(bom))) != t.column(i).Path {
+			return false
 		}
 	}
-	return len(cells) > 1 && same > min(len(cells), 8)/2
+	return len(cells) > 1 && t.named
+}
+
+// shifted returns the column and the cue of cell i in a row that has extra
+// cells. An unquoted separator may have pushed it to the right, so it takes the
+// more careful of the two readings.
+func (t *table) shifted(i, extra int) (*column, cue.Kind) {
+	col, other := t.column(i), t.column(max(0, i-extra))
+	kind := col.kind
+	if kind == cue.None || other.kind.Secret() && !kind.Secret() {
+		kind = other.kind
+	}
+	if col.skip || col.Mask == "" && other.Mask != "" {
+		col = other
+	}
+	return col, kind
 }
 
 // isText reports whether a row is better read as plain text: a comment, a

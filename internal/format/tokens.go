@@ -34,22 +34,16 @@ func (j *parser) key(src []byte, i int) (next int, _ status) {
 		if once {
 			n.epoch, n.field = j.epoch, int32(len(p.Fields))
 		}
-		j.addString(len(p.text), src, i+1, end, escaped)
+		j.addString(src, i+1, end, escaped)
 	}
 	j.enter(f, n)
 	j.at = n
 	return next, complete
 }
 
-// addString adds the string content src[from:to] to the text, and makes a field of the text from start on.
-func (j *parser) addString(start int, src []byte, from, to int, escaped bool) *Field {
-	p := j.p
-	if escaped {
-		p.text = unescape(p.text, src[from:to], place{depth: 1})
-	} else {
-		p.text = append(p.text, src[from:to]...)
-	}
-	f := p.add(start, from, to)
+// addString makes a field of the string content src[from:to].
+func (j *parser) addString(src []byte, from, to int, escaped bool) *Field {
+	f := j.p.addValue(src, from, to, escaped, place{depth: 1})
 	f.place, f.Record = place{j.in.depth + 1, j.in.cell}, j.record
 	return f
 }
@@ -65,7 +59,7 @@ func (j *parser) string(src []byte, i int) (next int, _ status) {
 	if i == end || mayNest(src[i:end], kind, &at.Key) && j.nest(src[:end], i, at, place{depth: 1}) || at.skip {
 		return end + 1, complete
 	}
-	f := j.addString(len(j.p.text), src, i, end, escaped)
+	f := j.addString(src, i, end, escaped)
 	f.Cue, f.Key = kind, &at.Key
 	return end + 1, complete
 }
@@ -90,9 +84,7 @@ func (j *parser) literal(src []byte, i int) (next int, _ status) {
 	}
 	p, at := j.p, j.at
 	if kind := j.hear(at, src[i:end]); !at.skip && !trivial(src[i:end], kind, &at.Key) {
-		start := len(p.text)
-		p.text = append(p.text, src[i:end]...)
-		f := p.add(start, i, end)
+		f := p.addBytes(src, i, end)
 		f.Cue, f.Key, f.Number, f.place, f.Record = kind, &at.Key, true, j.in, j.record
 	}
 	return end, complete

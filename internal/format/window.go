@@ -25,7 +25,13 @@ func lineEnd(text []byte, i int) int {
 }
 
 // lineStart returns the offset after the last line end before i, or 0.
-func lineStart(text []byte, i int) int { return bytes.LastIndexByte(text[:i], '\n') + 1 }
+func lineStart(text []byte, i int) int {
+	const block = 256 // LastIndexByte is slow, so long lines are skipped with IndexByte
+	for i > block && bytes.IndexByte(text[i-block:i], '\n') < 0 {
+		i -= block
+	}
+	return bytes.LastIndexByte(text[:i], '\n') + 1
+}
 
 // gapBefore returns a place to cut at or shortly before i, and after floor:
 // after a line end, else a space, else punctuation, else a whole character.
