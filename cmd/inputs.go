@@ -25,9 +25,13 @@ type inputFlags struct {
 
 func (f *inputFlags) add(c *cobra.Command) {
 	flags := c.Flags()
-	flags.StringVar(&f.format, "format", "auto", "how to read the input: auto, text, json, jsonl, csv or tsv")
+	f.addFormat(c)
 	flags.StringArrayVar(&f.filter.Include, "include", nil, "in folders, read only what matches this `pattern` (repeatable)")
 	flags.StringArrayVar(&f.filter.Exclude, "exclude", nil, "in folders, skip what matches this `pattern` (repeatable)")
+}
+
+func (f *inputFlags) addFormat(c *cobra.Command) {
+	c.Flags().StringVar(&f.format, "format", "auto", "how to read the input: auto, text, json, jsonl, csv or tsv")
 	offer(c, "format", "auto", "text", "json", "jsonl", "csv", "tsv")
 }
 

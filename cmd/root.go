@@ -55,6 +55,8 @@ Exit codes: 0 done; 1 a check failed; 2 an error; 3 a wrong or missing key.`,
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".LocalFlags.FlagUsages", "wrapped .LocalFlags"))
 	root.AddCommand(
 		locateCommand(),
+		runCommand(),
+		proxyCommand(),
 		redactCommand(),
 		restoreCommand(),
 		presetsCommand(),
