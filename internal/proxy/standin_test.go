@@ -136,7 +136,7 @@ func (t turn) responses() {
 		return object{"type": "message", "id": "item_1", "role": "assistant", "content": append([]object{}, parts...)}
 	}
 	response := func(status string, items ...object) object {
-		return object{"id": "resp_1", "object": "response", "status": status, "model": "m", "output": append([]object{}, items...)}
+		return object{"id": fmt.Sprint("resp_", t.call), "object": "response", "status": status, "model": "m", "output": append([]object{}, items...)}
 	}
 	done := item(t.text, part(t.text))
 	if !t.stream {

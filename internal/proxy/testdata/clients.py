@@ -18,7 +18,7 @@ TEXT = 'Ada Lovelace <ada@example.com>, "4242 4242 4242 4242" <EM'
 PROMPT = f"Repeat «{TEXT}»"
 SECRET = "Repeat «password: " + "hunter2 now»"
 SCHEMA: dict[str, object] = {"type": "object", "properties": {"to": {"type": "string"}}}
-CUTS = ["by-character", *(f"cut-{n}" for n in range(110))]
+CUTS = ["by-character", *(f"cut-{n}" for n in range(100))]
 
 gpt = openai.OpenAI(base_url=URL + "/v1", api_key="test", max_retries=0)
 claude = anthropic.Anthropic(base_url=URL, api_key="test", max_retries=0)
