@@ -18,8 +18,9 @@ const (
 	// backlog is how much finished work may wait for the caller, who gets it
 	// in one batch. It lets a vault commit many pieces at once.
 	backlog = 8 << 20
-	// A piece counts as at least minWeight bytes and at most maxWeight against these limits.
-	minWeight, maxWeight = 512, 256 << 10
+	// An unsearched piece counts as at least minWeight bytes and at most maxWeight against the
+	// limit on reading ahead. In the backlog it counts as its memory, with spanWeight for each finding.
+	minWeight, maxWeight, spanWeight = 512, 256 << 10, 256
 	// queued is the most chunks that wait between two steps.
 	queued = 512
 )
@@ -160,6 +161,7 @@ func (s *stream) collect(ctx context.Context) {
 		s.ahead.Release(c.weight)
 		upTo := c.end - lookBack
 		if c.Err == nil {
+			c.weight = int64(min(minWeight+c.Piece.Size()+len(c.Spans)*spanWeight, backlog/4))
 			if err := s.learn(c); err != nil {
 				s.fail(err)
 				return
