@@ -59,6 +59,7 @@ Exit codes: 0 done; 1 a check failed; 2 an error; 3 a wrong or missing key.`,
 		proxyCommand(),
 		redactCommand(),
 		restoreCommand(),
+		vaultCommand(),
 		presetsCommand(),
 	)
 	return root

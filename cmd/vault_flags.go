@@ -4,11 +4,13 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/vault"
+	"github.com/piighost/piighost/vault/redis"
 	"github.com/piighost/piighost/vault/sqlite"
 )
 
@@ -61,12 +63,25 @@ func (f *vaultFlags) files() []string {
 
 var errNoVault = hint.With(errors.New("no vault was named"), "pass --vault FILE or set PIIGHOST_VAULT")
 
+// isURL is generous, since a mistyped URL that was taken for a file would be printed with its password.
+func isURL(path string) bool {
+	scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(path)), ":")
+	return strings.Contains(path, "://") || strings.Contains(path, ":") && (scheme == "redis" || scheme == "rediss")
+}
+
+func openStore(path string) (vault.Store, error) {
+	if isURL(path) {
+		return redis.Open(path)
+	}
+	return sqlite.Open(path)
+}
+
 // open opens the vault at path, and creates nothing.
 func (f *vaultFlags) open(path string) (*vault.Vault, error) {
 	if path == "" {
 		return nil, errNoVault
 	}
-	store, err := sqlite.Open(path)
+	store, err := openStore(path)
 	if err != nil {
 		return nil, err
 	}
@@ -85,16 +100,21 @@ func (f *vaultFlags) open(path string) (*vault.Vault, error) {
 	return v, nil
 }
 
-// create opens the vault, or makes it. The key comes first, so that whoever finds the vault finds its key too.
+// create opens the vault, or makes it if it is a file. A server without a vault has more likely lost its data.
 func (f *vaultFlags) create(lasting bool) (*vault.Vault, error) {
-	if v, err := f.open(f.path); !errors.Is(err, vault.ErrMissing) {
+	if v, err := f.open(f.path); !errors.Is(err, vault.ErrMissing) || isURL(f.path) {
 		return v, err
 	}
+	return f.make(sqlite.Create, lasting)
+}
+
+// make makes the vault. The key comes first, so that whoever finds the vault finds its key too.
+func (f *vaultFlags) make(create func(path string) (vault.Store, error), lasting bool) (*vault.Vault, error) {
 	key, err := f.key.fresh(lasting)
 	if err != nil {
 		return nil, err
 	}
-	store, err := sqlite.Create(f.path)
+	store, err := create(f.path)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ type lazyThread struct {
 func (f *vaultFlags) lazily() (*lazyThread, error) {
 	t := &lazyThread{flags: f}
 	s, err := f.enter(f.open(f.path))
-	if t.session.Store(s); !errors.Is(err, vault.ErrMissing) {
+	if t.session.Store(s); !errors.Is(err, vault.ErrMissing) || isURL(f.path) {
 		return t, err
 	}
 	if info, _ := os.Stdin.Stat(); info == nil || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) == 0 {

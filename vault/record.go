@@ -37,6 +37,13 @@ type mark struct {
 // masks reports whether the record has both a placeholder and a value.
 func (m *mark) masks() bool { return m.flags&(offered|reserved) == 0 }
 
+func (m *mark) id(typ string) ID {
+	if m.flags&hashed != 0 {
+		return ID{Type: typ, Hash: m.serial}
+	}
+	return ID{Type: typ, N: m.serial.n()}
+}
+
 // An identity tells a thread's placeholders and reservations apart.
 type identity struct {
 	serial serial

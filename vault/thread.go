@@ -66,7 +66,7 @@ func (v *Vault) Thread(name string) (*Thread, error) {
 		// To start again at 1 in a thread that lost its head would issue numbers twice.
 		boxes, err := l.tx.Get(t.space, 1)
 		if err == nil && boxes[0] != nil {
-			err = v.damaged("a thread's head is gone")
+			err = v.headless()
 		}
 		return err
 	})

@@ -150,6 +150,9 @@ func (v *Vault) Close() error {
 	return errors.Join(err, v.store.Close())
 }
 
+// String names the vault in messages.
+func (v *Vault) String() string { return v.store.String() }
+
 func (v *Vault) space(thread string) Space {
 	return Space(derive(v.secrets[:keySize], "thread "+thread))
 }
@@ -167,6 +170,8 @@ func (v *Vault) unseal(space Space, key int64, box []byte) ([]byte, error) {
 }
 
 func (v *Vault) damaged(reason string) error { return Damaged(v.store.String(), reason) }
+
+func (v *Vault) headless() error { return v.damaged("a thread's head is gone") }
 
 func (v *Vault) kind(tx Tx) (Kind, error) {
 	boxes, err := tx.Get(Space{}, kindKey)
