@@ -42,7 +42,7 @@ func Names() []string {
 
 // Source returns a preset's file.
 func Source(name string) ([]byte, error) {
-	data, err := embedded.ReadFile(name + ".toml")
+	data, err := embedded.ReadFile(strings.ToLower(strings.TrimSpace(name)) + ".toml")
 	if err != nil {
 		return nil, unknown("preset", name, Names())
 	}

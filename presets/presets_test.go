@@ -34,6 +34,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{"[term]\nvalues = ['a']", `line 1: "term" must be a list of tables, in TOML each under [[term]]`},
 		{"[[term]]\ntype = 'A'", "line 1: a term table needs values or a file"},
 		{"[[term]]\nvalues = [\n'a',\n'',\n]", "line 4: a term needs a letter or a digit"},
+		{"[[term]]\nfile = '/dev/null'", "line 2: /dev/null holds no terms"},
 		{"[[term]]\nfile = 'gone.txt'", "line 2: open gone.txt"},
 		{"[[term]]\nvalues = ['a']\ntype = 'É'", `line 3: "É" can't be a type`},
 		{"[[rule]]\ntype = 'A'\npattern = 'a'\n[[rule]]\ntype = 'B'\npattern = 'a*'", "line 6: the pattern can match the empty string"},
@@ -85,7 +86,7 @@ func TestTermFilesAsPeopleSaveThem(t *testing.T) {
 		{"a.csv", "name", "id,Name,city\n1,Ada Lovelace,London\n,,\n2,\"Zoë\",\"a, b\"\n"},
 		{"a.csv", "name", "Customers\r\n\r\nid;name;city\r\n1;Ada Lovelace;London\r\n2;Zoë;\r\n"},
 		{"a.tsv", "name", "name\tcity\nAda Lovelace\tLondon\nZoë\tLondon\n"},
-		{"a.csv", "name", "name\nAda Lovelace\nZoë\n"},
+		{"a.csv", "name", "name\rAda Lovelace\rZoë\r"},
 	} {
 		p, err := build(t, "c.toml", "extends = 'none'\n[[term]]\nfile = '"+c[0]+"'\ncolumn = '"+c[1]+"'", c[0], c[2])
 		if err != nil {

@@ -70,13 +70,14 @@ func readTerms(path, column string) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // empty lines do no harm
 	if column != "" {
 		return readColumn(data, path, column)
 	}
 	terms, rows := make([][]byte, 0, bytes.Count(data, []byte("\n"))+1), 0
-	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range bytes.Lines(data) {
 		// A spreadsheet adds quotes and empty cells.
-		line = bytes.Trim(line, " \t,;")
+		line = bytes.Trim(line, " \t\n,;")
 		if len(line) == 0 || bytes.HasPrefix(line, []byte("# ")) {
 			continue
 		}
@@ -84,6 +85,9 @@ func readTerms(path, column string) ([][]byte, error) {
 			rows++
 		}
 		terms = append(terms, bytes.Trim(line, `"`))
+	}
+	if len(terms) == 0 { // as a failed export leaves it
+		return nil, fmt.Errorf("%s holds no terms", path)
 	}
 	if rows*2 > len(terms) { // whole rows would match nothing
 		return nil, hint.With(fmt.Errorf("%s has several columns", path), `say which holds the terms, as in column = "name"`)
