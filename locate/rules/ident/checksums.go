@@ -167,7 +167,9 @@ func india(v id) bool {
 	return product == 0
 }
 
-func indianTax(v id) bool { return strings.IndexByte("ABCFGHJKLPT", v.b[3]) >= 0 && v.number(5, 9) != 0 }
+func indianTax(v id) bool {
+	return strings.IndexByte("ABCFGHJKLPT", v.b[3]) >= 0 && v.number(5, 9) != 0
+}
 
 func iceland(v id) bool {
 	return v.date(2, 0) && (v.b[9] == '9' || v.b[9] == '0') && v.sum(0, 3, 2, 7, 6, 5, 4, 3, 2, 1)%11 == 0

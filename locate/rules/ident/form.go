@@ -93,7 +93,7 @@ func (x *formIndex) candidates(text []byte) (grouped, whole []indexedForm) {
 
 // startsNumber reports whether a number can start at i, and is not the end of a longer one.
 func startsNumber(text []byte, i int) bool {
-	return !((dash | dot).at(text, i-1) && digit.at(text, i-2))
+	return !((dash|dot).at(text, i-1) && digit.at(text, i-2))
 }
 
 // endsNumber reports whether a number can end at i, and is not the start of a

@@ -26,13 +26,19 @@ var nationalPhones = [...]struct{ forms, example string }{
 	{"(p#) 9####-####|(p#) n###-####|(p#)9####-####|(p#) 9 ####-####|p# 9####-####", "(11) 91234-5678"},
 	{"8 (p##) ###-##-##|8-9##-###-##-##|(p##) ###-##-##", "8 (912) 345-67-89"},
 	{"1n#-####-####", "138-0013-8000"},
+	{"0p## ### ## ##|(0p##) ### ## ##|0p# ## ## ##|0p-### ## ##", "0501 234 56 78"},
+	{"0p #### ####|0p# ####-####|0p-###-####", "02 1234 5678"},
 }
+
+// spacedPhones are the forms that a row of figures may have too. They count only between words.
+const spacedPhones = "### ### ####|n## ## ## ##|1n# #### ####|n# ### ## ##|0p## ######|0p# ######|0p#### #####"
 
 var phoneForms = sync.OnceValue(func() *formIndex {
 	index := new(formIndex)
 	for i, row := range nationalPhones[:] {
 		index.add(row.forms, i)
 	}
+	index.add(spacedPhones, len(nationalPhones))
 	return index
 })
 
@@ -58,12 +64,23 @@ func Phone(text []byte, i int) (end int, ok bool) {
 func national(text []byte, i int) (end int, ok bool) {
 	forms, _ := phoneForms().candidates(text[i:])
 	for _, f := range forms {
-		if end = i + len(f.form); f.starts(text[i:]) && startsNumber(text, i) &&
-			endsNumber(text, extension(text, end)) && !inColumns(text, i, end) {
+		end = i + len(f.form)
+		if !f.starts(text[i:]) || !startsNumber(text, i) || !endsNumber(text, extension(text, end)) {
+			continue
+		}
+		if f.row < len(nationalPhones) && !inColumns(text, i, end) || betweenWords(text, i, end) {
 			return end, true
 		}
 	}
 	return 0, false
+}
+
+// betweenWords reports whether a word and one space stand before a number, and no other number after it.
+func betweenWords(text []byte, start, end int) bool {
+	for end < len(text) && text[end] == ' ' {
+		end++
+	}
+	return lower.at(text, start-2) && text[start-1] == ' ' && !digit.at(text, end)
 }
 
 // inColumns reports whether a number in pairs has two more pairs to either side, as in a hex dump.
@@ -127,13 +144,13 @@ func (d *dialled) country() (code int, lengths uint32) {
 }
 
 // international reads a calling code and a number of a length that its country
-// has. After a plus sign, a number in several groups may be a digit off.
+// has. After a plus sign, it may be a digit off or, in several groups, of any length.
 func international(text []byte, i int, plus bool) (end int, ok bool) {
 	if plus && hasPrefix(text[i:], " ") && digit.end(text, i+1, 4) < i+4 {
 		i++
 	}
 	var d dialled
-	if d.read(text, i); d.n == 0 || d.groups[d.n-1].digits < 8 || d.digits[0] == '0' || d.isOther(text, i) {
+	if d.read(text, i); d.n == 0 || d.groups[d.n-1].digits < 7 || d.digits[0] == '0' || d.isOther(text, i) {
 		return 0, false
 	}
 	code, lengths := d.country()
@@ -142,12 +159,13 @@ func international(text []byte, i int, plus bool) (end int, ok bool) {
 	}
 	longest := code + bits.Len32(lengths) - 1
 	for g, group := range d.groups[:d.n] {
-		exact := group.digits >= 8 && lengths>>(group.digits-code)&1 != 0
-		near := plus && group.digits >= 10 && (group.digits <= longest+1 && (g > 0 || lengths != 0) || g > 1 && end == 0 && group.digits <= 15)
-		if (exact || near) && !alnum.at(text, extension(text, group.end)) {
+		n := group.digits
+		exact := (n >= 8 || n == 7 && d.groups[0].digits == 3) && lengths>>(n-code)&1 != 0
+		near := n <= longest+1 || g > 1 && end == 0 && n <= 15
+		if (exact || plus && n >= 10 && near) && !alnum.at(text, extension(text, group.end)) {
 			end = group.end
 		}
-		if end != 0 && group.digits >= longest {
+		if end != 0 && n >= longest {
 			break
 		}
 	}
@@ -158,10 +176,17 @@ func international(text []byte, i int, plus bool) (end int, ok bool) {
 // address or a decimal fraction.
 func (d *dialled) isOther(text []byte, i int) bool {
 	rest := text[i:d.groups[d.n-1].end]
-	dots := bytes.Count(rest, []byte("."))
-	fraction := d.n > 1 && text[d.groups[0].end] == '.' && (d.n == 2 || text[d.groups[1].end] == ' ')
-	return form("1#00 ").starts(rest) || form("1#30 ").starts(rest) ||
-		form("20##-##-##").starts(rest) || form("19##-##-##").starts(rest) || form("20##/##/##").starts(rest) ||
-		d.n >= 4 && dots == 3 && d.groups[3].digits-d.groups[2].digits <= 3 && d.groups[3].digits <= 12 && d.groups[0].digits == 3 ||
-		fraction && d.groups[1].digits-d.groups[0].digits != 10 && (d.groups[0].digits != 2 || d.groups[1].digits != 11)
+	for _, f := range [...]form{"1#00 ", "1#30 ", "20##-##-##", "19##-##-##", "20##/##/##"} {
+		if f.starts(rest) {
+			return true
+		}
+	}
+	if d.n < 2 || text[d.groups[0].end] != '.' {
+		return false
+	}
+	first, second := d.groups[0].digits, d.groups[1].digits-d.groups[0].digits
+	if d.n == 2 || text[d.groups[1].end] == ' ' { // registries write +1.4155550173
+		return second != 10 && (first != 2 || second != 9)
+	}
+	return d.n == 4 && first == 3 && d.groups[3].digits-d.groups[2].digits <= 3 && d.groups[3].digits <= 12
 }

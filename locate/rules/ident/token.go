@@ -114,7 +114,7 @@ func (p *provider) readPath(text []byte, i, body int) (start, end int, ok bool) 
 // random tells a generated body from words, as in hf_hub_download or
 // xoxb-your-token-here. After a telling prefix, sheer length is enough.
 func random(body []byte, telling bool) bool {
-	var digits, mixes, humps, run, longest int
+	var digits, capitals, mixes, humps, run, longest int
 	var last class
 	for _, b := range body {
 		c := classes[b]
@@ -126,14 +126,23 @@ func random(body []byte, telling bool) bool {
 		case c&upper != 0 && last&lower != 0:
 			humps++
 		}
-		digits += int(c & digit)
+		if digits += int(c & digit); c&upper != 0 {
+			capitals++
+		}
 		run++
 		longest, last = max(longest, run), c
 	}
-	return longest >= 8 && (mixes >= 3 || humps*6 > len(body) || mixes > 0 && digits >= 6) ||
-		longest >= 16 && (mixes >= 2 || digits > 0 && humps == 0) ||
-		mixes >= 4 && mixes*10 > len(body) || len(body) == 16 && upper.all(body) ||
-		telling && (longest >= 20 || digits >= 10 || mixes > 0 && longest >= 8 || mixes+humps >= 4)
+	switch n := len(body); {
+	case mixes >= 4 && mixes*10 > n, // letters and digits in turn
+		longest >= 8 && (mixes >= 3 || mixes > 0 && digits >= 6),
+		longest >= 16 && (mixes >= 2 || digits > 0 && humps == 0),
+		longest >= 8 && humps*6 > n, // more capitals than camel case has
+		n >= 16 && humps > 0 && capitals*3 > n && capitals*4 < 3*n,
+		n == 16 && capitals == n: // one AWS key in thirty has no digit
+		return true
+	}
+	return telling && (longest >= 20 || digits >= 10 || mixes > 0 && longest >= 8 || mixes+humps >= 4 ||
+		len(body) >= 20 && capitals >= 4 && capitals*3 < 2*len(body))
 }
 
 // readJWT reads a JSON Web Token, signed or encrypted, whole or cut short

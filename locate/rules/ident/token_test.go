@@ -71,6 +71,7 @@ func TestTokenBounds(t *testing.T) {
 		{"github", "ghp_" + strings.Repeat("a", 36), ""},
 		{"aws", "AKIA" + "IOSFODNN7EXAMPLE", "/20260314"},
 		{"aws", "ASIA" + "QWERTYUIOPLKJHGF", ""},
+		{"gitlab", "gldt-" + "V-Fiu-ENSLwn_vveztz_", ""},
 		{"anthropic", "sk-ant-api03-{a20}", "…"},
 		{"slack", "xoxb-{d12}-{d4}", ""},
 		{"jwt", "eyJ{u33}.eyJ{u60}.{u42}-", " from"},

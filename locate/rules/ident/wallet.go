@@ -23,10 +23,15 @@ func Wallet(word []byte) (rule string, ok bool) {
 // ethereum accepts any case: an address in one case has no checksum, and one
 // whose case is wrong still names the wallet.
 func ethereum(word []byte) string {
-	if len(word) == 42 && hasPrefix(word, "0x") && hex.all(word[2:]) && bytes.Count(word, []byte("0")) < 24 {
+	if len(word) == 42 && hasPrefix(word, "0x") && hex.all(word[2:]) && !isMask(word) {
 		return "ethereum"
 	}
 	return ""
+}
+
+// isMask reports whether hex digits are mostly ones or zeros, as in a bit mask or a padded number.
+func isMask(word []byte) bool {
+	return bytes.Count(word, []byte("0"))+bytes.Count(word, []byte("f"))+bytes.Count(word, []byte("F")) > 24
 }
 
 const bech32Alphabet = "QPZRY9X8GF2TVDW0S3JN54KHCE6MUA7L"
