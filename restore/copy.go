@@ -18,24 +18,19 @@ func (e InputError) Unwrap() error { return e.Err }
 // opts.Format and the content choose the format just as they do for redacting.
 // A reply streams as it is typed, but a table goes out row by row.
 func (r *Restorer) Copy(dst io.Writer, src io.Reader, name string, opts format.Options) error {
-	ahead := resolver{Restorer: r} // the reader's own, since it runs beside the rest
-	reader := format.NewReader(src, name, format.Options{
-		Format: opts.Format, Steady: opts.Steady,
-		Settled: func(text []byte, from int) int {
-			_, settled := ahead.find(text, from, true)
-			return settled
-		},
-	})
+	s := &searcher{resolver: resolver{Restorer: r}}
+	s.reader = format.NewReader(src, name, format.Options{Format: opts.Format, Steady: opts.Steady, Settled: s.settled})
 	c := copier{resolver: resolver{Restorer: r}, dst: dst}
-	next := read(reader)
-	if next.err == nil && next.Last {
+	next := s.next()
+	if next.err != nil || next.last {
 		return c.restore(next)
 	}
-	queue, stop := make(chan decoded, 2), make(chan struct{})
+	// One core reads and searches, while the other looks up and writes.
+	queue, stop := make(chan searched, queued), make(chan struct{})
 	defer close(stop)
-	go func(last decoded) {
+	go func(last searched) {
 		for last.err == nil && !last.last {
-			last = read(reader)
+			last = s.next()
 			select {
 			case queue <- last:
 			case <-stop:
@@ -50,21 +45,54 @@ func (r *Restorer) Copy(dst io.Writer, src io.Reader, name string, opts format.O
 	}
 }
 
-type decoded struct {
+// queued is how many pieces the search may be ahead.
+const queued = 2
+
+// A searched is a decoded piece with the placeholders that start in it.
+type searched struct {
 	*format.Piece
-	last bool // outlives the piece
-	err  error
+	// from is where the piece's text starts, after the rest of the last piece's last placeholder.
+	from    int
+	matches []token.Match
+	last    bool // outlives the piece
+	err     error
 }
 
-func read(reader *format.Reader) decoded {
-	p, err := reader.Next()
+// A searcher reads the pieces of one input and finds their placeholders.
+type searcher struct {
+	resolver
+	reader *format.Reader
+	// overrun is how much of the next piece belongs to the last placeholder.
+	overrun int
+	// lists take turns: one for each piece that is queued, being restored or being searched.
+	lists [queued + 2][]token.Match
+	turn  int
+}
+
+func (s *searcher) settled(text []byte, from int) int {
+	_, settled := s.find(nil, text, from, true)
+	return settled
+}
+
+func (s *searcher) next() searched {
+	p, err := s.reader.Next()
 	if err == nil {
 		err = p.Decode()
 	}
 	if err != nil {
-		return decoded{err: InputError{err}}
+		return searched{err: InputError{err}}
 	}
-	return decoded{Piece: p, last: p.Last}
+	from := min(p.From+s.overrun, p.To)
+	s.overrun -= from - p.From
+	s.turn = (s.turn + 1) % len(s.lists)
+	matches, _ := s.find(s.lists[s.turn], p.Text[:min(len(p.Text), p.To+token.MaxLen)], from, false)
+	for len(matches) > 0 && matches[len(matches)-1].Start >= p.To {
+		matches = matches[:len(matches)-1]
+	}
+	if s.lists[s.turn] = matches; len(matches) > 0 {
+		s.overrun = max(0, matches[len(matches)-1].End-p.To)
+	}
+	return searched{p, from, matches, p.Last, s.err}
 }
 
 // A copier restores the pieces of one input, in order.
@@ -73,18 +101,17 @@ type copier struct {
 	dst         io.Writer
 	edits       []format.Edit
 	values, out []byte
-	// overrun is how much of the next piece belongs to the last placeholder, and replaced whether that is to go.
-	overrun  int
+	// replaced says that the last placeholder is to go, also where it runs into the next piece.
 	replaced bool
 }
 
-func (c *copier) restore(p decoded) error {
+func (c *copier) restore(p searched) error {
 	if p.err != nil {
 		return p.err
 	}
 	defer p.Release()
 	out := p.Raw
-	if c.edit(p.Piece); len(c.edits) > 0 {
+	if c.edit(p); len(c.edits) > 0 {
 		c.out = p.Splice(c.out[:0], c.edits)
 		out = c.out
 	}
@@ -98,17 +125,15 @@ func (c *copier) restore(p decoded) error {
 }
 
 // edit lists the edits that put a piece's values back.
-func (c *copier) edit(p *format.Piece) {
+func (c *copier) edit(p searched) {
 	c.edits, c.values = c.edits[:0], c.values[:0]
-	from := min(p.From+c.overrun, p.To)
-	if c.overrun -= from - p.From; from > p.From && c.replaced {
-		c.edits = append(c.edits, format.Edit{Start: p.From, End: from})
+	if p.from > p.From && c.replaced {
+		c.edits = append(c.edits, format.Edit{Start: p.From, End: p.from})
 	}
-	matches, _ := c.find(p.Text[:min(len(p.Text), p.To+token.MaxLen)], from, false)
-	for i := 0; i < len(matches) && matches[i].Start < p.To; i++ {
-		m := &matches[i]
+	for i := range p.matches {
+		m := &p.matches[i]
 		stored, replace := c.resolve(p.Text, m)
-		if c.overrun, c.replaced = max(0, m.End-p.To), replace; !replace {
+		if c.replaced = replace; !replace {
 			continue
 		}
 		if c.Escape != nil {

@@ -16,7 +16,7 @@ import (
 type Vault interface {
 	// Lookup returns what is held for a placeholder.
 	Lookup(id token.ID) (token.Stored, bool, error)
-	// Types returns the types, beyond the built-in ones, of the placeholders issued so far.
+	// Types returns the types of the placeholders issued so far.
 	Types() ([]string, error)
 }
 
@@ -75,7 +75,6 @@ type resolver struct {
 	// types is the vault's custom types, if asked for since the last call of find.
 	types      []string
 	haveTypes  bool
-	matches    []token.Match
 	unresolved UnresolvedError
 	// err is the vault's first failure.
 	err error
@@ -83,14 +82,13 @@ type resolver struct {
 
 // find returns what reads as a placeholder in text from a given place on. If
 // more text may follow, it stops at settled, where one may have begun.
-func (r *resolver) find(text []byte, from int, more bool) (found []token.Match, settled int) {
+func (r *resolver) find(reuse []token.Match, text []byte, from int, more bool) (found []token.Match, settled int) {
 	r.haveTypes = false // the other end of a pipe may have issued a new one
 	var begins func(string) bool
 	if more {
 		begins = r.begins
 	}
-	r.matches, settled = token.FindOpen(r.matches[:0], text, from, r.known, begins)
-	return r.matches, settled
+	return token.FindOpen(reuse[:0], text, from, r.known, begins)
 }
 
 func (r *resolver) known(typ string) bool { return slices.Contains(r.customTypes(), typ) }

@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/piighost/piighost/internal/token"
 	"github.com/piighost/piighost/locate"
@@ -173,15 +172,11 @@ func TestCutsChangeNothing(t *testing.T) {
 	}
 }
 
-func TestReadFrom(t *testing.T) {
+func TestLongWrite(t *testing.T) {
 	const n = stride / 3
-	for _, cut := range []func(io.Reader) io.Reader{iotest.HalfReader, iotest.DataErrReader} {
-		var out strings.Builder
-		w := (&Restorer{Vault: held}).NewWriter(&out)
-		_, err := w.ReadFrom(cut(strings.NewReader(strings.Repeat("<TICKET_1> ", n) + "EMAIL_1")))
-		if err != nil || w.Close() != nil || out.String() != strings.Repeat("TCK-7 ", n)+"ada@example.com" {
-			t.Errorf("%d bytes, %v", out.Len(), err)
-		}
+	got, err := (&Restorer{Vault: held}).Bytes([]byte(strings.Repeat("<TICKET_1> ", n) + "EMAIL_1"))
+	if err != nil || string(got) != strings.Repeat("TCK-7 ", n)+"ada@example.com" {
+		t.Errorf("%d bytes, %v", len(got), err)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/piighost/piighost/internal/token"
 )
 
 // stride is how much text is restored at a time: enough to make a write worth its call, and little enough for the cache.
@@ -16,9 +18,10 @@ type Writer struct {
 	resolver
 	dst io.Writer
 	// in is one character of context up to from, and then the text held back.
-	in   []byte
-	from int
-	out  []byte
+	in      []byte
+	from    int
+	out     []byte
+	matches []token.Match
 }
 
 // NewWriter returns a Writer that writes to dst. Its Close must be called.
@@ -39,23 +42,6 @@ func (w *Writer) Write(p []byte) (int, error) {
 	return n, nil
 }
 
-// ReadFrom restores all of src, as it arrives.
-func (w *Writer) ReadFrom(src io.Reader) (total int64, err error) {
-	for err == nil {
-		var n int
-		w.in = slices.Grow(w.in, stride)
-		n, err = src.Read(w.in[len(w.in):][:stride])
-		w.in, total = w.in[:len(w.in)+n], total+int64(n)
-		if err := w.flush(true); err != nil {
-			return total, err
-		}
-	}
-	if err == io.EOF {
-		err = nil
-	}
-	return total, err
-}
-
 // Close writes what was held back, and does not close the destination. Under
 // the Fail policy it returns an *UnresolvedError if there is cause.
 func (w *Writer) Close() error {
@@ -69,7 +55,8 @@ func (w *Writer) Close() error {
 func (w *Writer) Err() error { return w.outcome() }
 
 func (w *Writer) flush(more bool) error {
-	matches, settled := w.find(w.in, w.from, more)
+	matches, settled := w.find(w.matches, w.in, w.from, more)
+	w.matches = matches
 	out, at := w.out[:0], w.from
 	for i := range matches {
 		m := &matches[i]
