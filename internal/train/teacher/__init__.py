@@ -1,0 +1,1 @@
+"""Labels plain text with large models, for the small ones to learn from."""
