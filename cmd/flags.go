@@ -72,6 +72,7 @@ func (f *findFlags) build(config *presets.Config) (*presets.Pipeline, error) {
 	if f.jobs < 0 {
 		return nil, fmt.Errorf("--jobs is at least 1, not %d", f.jobs)
 	}
+	config.Jobs = f.jobs
 	p, err := config.Build()
 	if err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func (f *findFlags) build(config *presets.Config) (*presets.Pipeline, error) {
 	if f.trace != nil {
 		p.Locator.Observe = f.trace.Observe
 	}
-	if p.Locator.Jobs = f.jobs; f.timeout != 0 {
+	if f.timeout != 0 {
 		p.Timeout = f.timeout
 	}
 	return p, nil

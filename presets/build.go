@@ -65,7 +65,7 @@ func (c *Config) Build() (*Pipeline, error) {
 
 func (c *Config) build() (*builder, error) {
 	b := &builder{search: locate.DefaultTypes(), thresholds: map[locate.Type]float32{}}
-	b.Locator = &locate.Locator{Types: locate.Types{}, Ordinary: names.Ordinary}
+	b.Locator = &locate.Locator{Types: locate.Types{}, Ordinary: names.Ordinary, Jobs: c.Jobs}
 	var layers []*Config
 	for layer := c; layer != nil; layer = layer.base {
 		layers = append(layers, layer)

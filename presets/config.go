@@ -13,7 +13,7 @@ type Config struct {
 
 	Types         []string           `key:"types" doc:"+TYPE switches a type on and -TYPE off. Bare names list the only built-in types to mask, beside SECRET."`
 	Threshold     *float64           `key:"threshold" doc:"The lowest score at which a model's finding counts, for lanes with no threshold of their own."`
-	Thresholds    map[string]float64 `key:"thresholds" doc:"A higher lowest score for some types."`
+	Thresholds    map[string]float64 `key:"thresholds" doc:"The lowest score for some types. Only the onnx lane can be set below its own."`
 	Allow         []string           `key:"allow" doc:"Values that stay readable."`
 	AllowPatterns []string           `key:"allow_patterns" doc:"Regular expressions; a value that one matches whole stays readable, unless it is a secret."`
 	AllowCIDRs    []string           `key:"allow_cidrs" doc:"Networks whose IP addresses stay readable."`
@@ -35,6 +35,9 @@ type Config struct {
 	Block   []string `key:"block" doc:"Refuse an input that holds one of these types."`
 	Guard   string   `key:"guard" doc:"A preset or config that searches the masked text again; an input in which it finds more is refused."`
 	Timeout string   `key:"timeout" doc:"One deadline for the whole run, such as 30s."`
+
+	// Jobs is the number of cores to use; 0 means all. No file sets it.
+	Jobs int
 
 	base *Config // what Extends names, once it is loaded
 	file *file   // nil unless read from one
@@ -61,7 +64,8 @@ type Rule struct {
 type Lane struct {
 	Kind        string   `key:"kind" need:"" doc:"The kind of detector."`
 	Threshold   *float64 `key:"threshold" doc:"The lowest score at which a finding counts."`
-	Model       string   `key:"model" doc:"The model to use."`
+	Model       string   `key:"model" doc:"The model to use. For onnx: a folder, an .onnx file or the name of a pulled model; without it, the built-in one."`
+	ReadAll     bool     `key:"read_all" doc:"Have the onnx model read every log line, however like another it is."`
 	Command     []string `key:"command" doc:"The program and its arguments. It runs in the config file's folder."`
 	URL         string   `key:"url" doc:"The service that answers POST /v1/extract."`
 	TokenEnv    string   `key:"token_env" doc:"The environment variable that holds the service's bearer token."`
@@ -73,6 +77,7 @@ type Lane struct {
 
 	from  *Config
 	index int
+	run   *builder
 }
 
 // A Label is a kind of entity that an outside detector reports. In a file, a

@@ -31,6 +31,7 @@ const askKeys = "threshold model labels chunk_length overlap flat_ner wait"
 var kinds = []kind{
 	{"rules", "", false, openRules},
 	{"names", "", false, openNames},
+	{"onnx", "model labels threshold read_all", false, openModel},
 	{"exec", "command " + askKeys, true, openExec},
 	{"http", "url token_env " + askKeys, true, openHTTP},
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/custom"
+	"github.com/piighost/piighost/locate/onnx"
 	"github.com/piighost/piighost/locate/rules"
 )
 
@@ -37,6 +38,9 @@ func (b *builder) addLanes(c *Config) error {
 		}
 		l.Labels = slices.Clone(l.Labels)
 		for j, label := range l.Labels {
+			if label.Type == onnx.Keep && !k.outside {
+				continue
+			}
 			typ, err := b.declare(cmp.Or(label.Type, label.Name), label.Secret)
 			if err != nil {
 				return l.at(err, "labels", j)
@@ -95,7 +99,7 @@ func (b *builder) buildLanes() error {
 func (b *builder) open(lanes []Lane, search locate.Types) error {
 	for _, l := range lanes {
 		k := kinds[l.order()]
-		l.Threshold = cmp.Or(l.Threshold, b.threshold)
+		l.run, l.Threshold = b, cmp.Or(l.Threshold, b.threshold)
 		if k.outside && len(l.Labels) == 0 {
 			for _, name := range b.TypeNames() {
 				l.Labels = append(l.Labels, Label{Name: name, Type: name})
