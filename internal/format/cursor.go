@@ -50,10 +50,7 @@ func (c *Cursor) at(p *Piece, offset int) Position {
 	}
 	c.now.Column += countChars(line)
 	c.now.Char += countChars(text)
-	if p.wide != nil {
-		text = widen(nil, text, p.wide)
-	}
-	c.now.Byte += int64(len(text))
+	c.now.Byte += int64(len(p.form.original(text)))
 	return Position{c.now.Byte, c.now.Char, c.now.Line + 1, c.now.Column + 1}
 }
 

@@ -46,11 +46,8 @@ func (p *Piece) Truncate(i int) {
 	at := p.source(i, false)
 	r, _ := p.recordAt(at, at)
 	to, _, _ := p.Record(i, i)
-	if p.To, p.end = max(p.From, to), int(r.start); p.wide != nil {
-		p.Raw = widen(nil, p.buf[p.start:p.end], p.wide)
-	} else {
-		p.Raw = p.buf[p.start:p.end]
-	}
+	p.To, p.end = max(p.From, to), int(r.start)
+	p.Raw = p.form.original(p.buf[p.start:p.end])
 	p.echoes = slices.DeleteFunc(p.echoes, func(e echo) bool { return e.from >= r.start })
 	p.records = slices.DeleteFunc(p.records, func(other record) bool { return other.end > r.start })
 }

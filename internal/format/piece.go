@@ -11,8 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
-
-	"golang.org/x/text/encoding"
 )
 
 // A Piece is a part of the input that can be searched and rewritten on its own.
@@ -36,8 +34,8 @@ type Piece struct {
 	// read buf[behind:ahead].
 	buf                       []byte
 	behind, start, end, ahead int
-	wide                      encoding.Encoding // UTF-16, or nil
-	final                     bool              // the input ends at ahead
+	form                      form
+	final                     bool // the input ends at ahead
 
 	format      Format
 	policy      *policy

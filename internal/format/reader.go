@@ -48,10 +48,8 @@ func (r *Reader) Next() (*Piece, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	p.Offset, p.Raw, p.wide, p.nullNumbers = r.offset, p.buf[p.start:p.end], r.src.wide, r.opts.NullNumbers
-	if p.wide != nil {
-		p.Raw = widen(nil, p.Raw, p.wide)
-	}
+	p.Offset, p.form, p.nullNumbers = r.offset, r.src.form, r.opts.NullNumbers
+	p.Raw = p.form.original(p.buf[p.start:p.end])
 	r.offset += int64(len(p.Raw))
 	if p.Last = r.ended() && p.end == len(p.buf); p.Last {
 		if r.err = io.EOF; r.doc != nil {
@@ -157,7 +155,17 @@ func (r *Reader) opensJSON(p *Piece) bool {
 func (r *Reader) sniff(p *Piece) {
 	more := r.have(p, sampleSize+1) || !r.ended()
 	head := p.buf[:min(len(p.buf), sampleSize)]
-	r.sniffing = more && len(head) < sampleSize && bytes.Count(head, []byte{'\n'}) < 2*sampleRows
+	lines := bytes.Count(head, []byte{'\n'})
+	if r.offset == 0 && !r.src.swapped && bytes.Count(head, []byte{'\r'}) > lines && !bytes.Contains(head, []byte("\r\n")) {
+		swapLineEnds(p.buf)
+		r.src.swapped = true
+		if r.sniff(p); r.table != nil {
+			return
+		}
+		swapLineEnds(p.buf)
+		r.src.swapped = false
+	}
+	r.sniffing = more && len(head) < sampleSize && lines < 2*sampleRows
 	if end := lineStart(head, len(head)); more && (end > 0 || r.sniffing) {
 		head = head[:end]
 	}

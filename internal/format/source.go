@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -35,7 +34,7 @@ type source struct {
 	pending bool // a goroutine is reading into chunk
 	results chan result
 
-	wide    encoding.Encoding // UTF-16, or nil
+	form
 	decoder transform.Transformer
 	undone  []byte // UTF-16 not yet decoded
 }
@@ -70,6 +69,9 @@ func (s *source) fill(buf []byte, n int) []byte {
 		}
 		if s.wide != nil {
 			buf = s.narrow(buf, had)
+		}
+		if s.swapped {
+			swapLineEnds(buf[had:])
 		}
 		s.due = s.due || s.live && (s.eager && len(buf) > had || bytes.IndexByte(buf[had:], '\n') >= 0)
 	}
@@ -140,16 +142,10 @@ func (s *source) narrow(buf []byte, from int) []byte {
 	// With room for all, the only error is a character cut short, which stays in undone.
 	n, used, _ := s.decoder.Transform(buf[from:cap(buf)], s.undone, s.err != nil)
 	buf = buf[:from+n]
-	if bytes.Contains(buf[from:], []byte("\ufffd")) && !bytes.Equal(widen(nil, buf[from:], s.wide), s.undone[:used]) {
+	if bytes.Contains(buf[from:], []byte("\ufffd")) && !bytes.Equal(form{wide: s.wide}.original(buf[from:]), s.undone[:used]) {
 		s.err = hint.With(errors.New("damaged UTF-16: it holds half a character"),
 			"save it again as UTF-8, or convert it with iconv -c -f UTF-16 -t UTF-8")
 	}
 	s.undone = append(s.undone[:0], s.undone[used:]...)
 	return buf
-}
-
-// widen appends text as UTF-16.
-func widen(dst, text []byte, wide encoding.Encoding) []byte {
-	dst, _, _ = transform.Append(wide.NewEncoder(), slices.Grow(dst, 2*len(text)), text) // every text has a UTF-16 form
-	return dst
 }

@@ -32,7 +32,8 @@ func (p *Piece) Splice(dst []byte, edits []Edit) []byte {
 	}
 	p.patch(edits)
 	out, at := dst, p.start
-	if p.wide != nil {
+	converted := p.form != form{}
+	if converted {
 		out = nil
 	}
 	for _, c := range p.patches {
@@ -41,8 +42,8 @@ func (p *Piece) Splice(dst []byte, edits []Edit) []byte {
 		}
 		at = max(at, c.end)
 	}
-	if out = append(out, p.buf[at:p.end]...); p.wide != nil {
-		return widen(dst, out, p.wide)
+	if out = append(out, p.buf[at:p.end]...); converted {
+		return p.form.encode(dst, out)
 	}
 	return out
 }

@@ -22,6 +22,7 @@ func TestSpliceEscapes(t *testing.T) {
 		{"", "{\"ada\":1}\n{\"ada\":2,\"b\":{\"ada\":3}}\n", "ada", "<U>", "{\"<U>\":1}\n{\"<U>\":2,\"b\":{\"<U>\":3}}\n"},
 		{"a.csv", "a,b\r\nX,to X or X\r\n", "X", "1,2", "a,b\r\n\"1,2\",\"to 1,2 or 1,2\"\r\n"},
 		{"a.csv", "a;b\nX;\"\"\"X\"\n", "X", `1,"`, "a;b\n\"1,\"\"\";\"\"\"1,\"\"\"\n"},
+		{"", "a,email\r\"1\n2\",X\r", "X", "Y", "a,email\r\"1\n2\",Y\r"},
 		{"a.tsv", "a\tb\nX\ty\n", "X", `5" disk`, "a\tb\n5\" disk\ty\n"},
 		{"a.csv", "a,b\nx,\"{\"\"k\"\":\"\"X\"\"}\"\n", "X", `"`, "a,b\nx,\"{\"\"k\"\":\"\"\\\"\"\"\"}\"\n"},
 		{"", wide("a,email\n😀,X\n"), "X", "é,", wide("a,email\n😀,\"é,\"\n")},

@@ -18,6 +18,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"Customers\n\nname,password,email\nAda L,a b,e@x.io\n",
 		"Customer export,,\nRun by user,2024-01-02,\n,,\nname,password,email\nAda L,a b,e@x.io\n",
 		"Customers, March\nname,password,email\nAda L,a b,e@x.io\n",
+		"name,password,email\rAda L,a b,e@x.io\r",
 		"sep=;\nname;password;email\nAda L;a b;e@x.io\n",
 	} {
 		for _, name := range []string{"", "a.csv", "a.TSV.gz"} {
