@@ -45,10 +45,12 @@ type Chunk struct {
 	Err error
 
 	seq     uint32
-	end     int64  // the run's position after the piece
-	weight  int64  // what it counts against the stream's limits
-	horizon uint32 // the last chunk whose values spread to this one
-	tables  [2]*table
+	end     int64      // the run's position after the piece
+	weight  int64      // what it counts against the stream's limits
+	horizon uint32     // the last chunk whose values spread to this one
+	known   [2]*values // by Reach: the run's and the input's
+	field   int
+	repeats []Span
 	learned []Span // the values that spread beyond their record
 	allowed []Span
 	done    chan error
@@ -83,7 +85,7 @@ func (c *Chunk) Value(s Span) []byte { return c.Piece.Text[s.Start:s.End] }
 
 // Field returns the field that holds Piece.Text[i], or nil in plain text.
 func (c *Chunk) Field(i int) *Field {
-	if f := fieldAt(c.Piece.Fields, i); f < len(c.Piece.Fields) && c.Piece.Fields[f].Start <= i {
+	if f := c.fieldAt(i); f < len(c.Piece.Fields) && c.Piece.Fields[f].Start <= i {
 		return &c.Piece.Fields[f]
 	}
 	return nil
@@ -93,7 +95,7 @@ func (c *Chunk) Field(i int) *Field {
 func (c *Chunk) Record(i int) (start, end int) {
 	text, fields := c.Piece.Text, c.Piece.Fields
 	end = len(text)
-	if first := fieldAt(fields, i); first < len(fields) {
+	if first := c.fieldAt(i); first < len(fields) {
 		last, record := first, fields[first].Record
 		for record > 0 && first > 0 && fields[first-1].Record == record {
 			first--
@@ -112,6 +114,14 @@ func (c *Chunk) Record(i int) (start, end int) {
 }
 
 // fieldAt returns the index of the first field that ends after byte i.
-func fieldAt(fields []Field, i int) int {
-	return sort.Search(len(fields), func(f int) bool { return fields[f].End > i })
+// Callers mostly move forward, so it starts from its last answer.
+func (c *Chunk) fieldAt(i int) int {
+	fields := c.Piece.Fields
+	if c.field > 0 && fields[c.field-1].End > i {
+		c.field = sort.Search(c.field, func(f int) bool { return fields[f].End > i })
+	}
+	for c.field < len(fields) && fields[c.field].End <= i {
+		c.field++
+	}
+	return c.field
 }

@@ -1,12 +1,9 @@
 package locate
 
 import (
-	"bytes"
 	"slices"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/piighost/piighost/internal/scan"
 )
 
 // maxSpread is the length in bytes of the longest value that spreads.
@@ -33,8 +30,11 @@ func (l *Locator) distinctive(t Type, value []byte) bool {
 	}
 	var letters, digits, all int
 	for _, r := range string(value) {
-		all++
-		switch {
+		switch all++; {
+		case uint32(r|0x20-'a') < 26:
+			letters++
+		case r == ' ' && letters >= 6:
+			return true
 		case unicode.IsDigit(r):
 			digits++
 		case r >= 0x2e80 && unicode.IsLetter(r):
@@ -64,16 +64,4 @@ func isCommon(value []byte) bool {
 	}
 	_, found := slices.BinarySearch(commonWords, string(lower[:len(value)]))
 	return found
-}
-
-// file puts a distinctive value in a table, and with a person's name its distinctive parts.
-func (l *Locator) file(into *table, t Type, value []byte, since uint32) {
-	if !into.add(t, value, since) || t != Person || bytes.IndexByte(value, ' ') < 0 {
-		return
-	}
-	for part := range scan.EachWord(value) {
-		if l.distinctive(t, part) {
-			into.add(t, part, since)
-		}
-	}
 }

@@ -294,3 +294,26 @@ func TestCommonWordsAreSorted(t *testing.T) {
 		t.Error("commonWords is searched by halving")
 	}
 }
+
+func TestSortSpans(t *testing.T) {
+	chance := rand.New(rand.NewPCG(1, 2))
+	for n := range 200 {
+		spans := make([]Span, n)
+		for i := range spans {
+			spans[i] = Span{Start: chance.IntN(50), End: i}
+		}
+		want := slices.SortedStableFunc(slices.Values(spans), func(a, b Span) int { return a.Start - b.Start })
+		if sortSpans(spans); !slices.Equal(spans, want) {
+			t.Fatalf("got %v", spans)
+		}
+	}
+}
+
+func TestAGuessStaysInItsRecord(t *testing.T) {
+	run := (&Locator{Lanes: []Lane{cueLane{}}}).NewRun(nil)
+	const rows = "a,b\nPERSON?Lovelace,for Lovelace\nUSERNAME=jsmith,for Lovelace\nx,for jsmith\n"
+	got := marked(t, run, Options{Format: format.CSV}, strings.NewReader(rows))[0]
+	if want := "a,b\nPERSON?[PERSON],for [PERSON]\nUSERNAME=[USERNAME],for Lovelace\nx,for [USERNAME]\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

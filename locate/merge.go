@@ -1,15 +1,13 @@
 package locate
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"sort"
 	"unicode/utf8"
 )
 
 // check returns an error, which gives offsets only, unless s is a run of whole characters of text.
-func (s Span) check(text []byte) error {
+func (s *Span) check(text []byte) error {
 	switch {
 	case s.Start < 0 || s.End > len(text) || s.Start >= s.End:
 		return fmt.Errorf("span %d-%d is empty or outside its text of %d bytes", s.Start, s.End, len(text))
@@ -31,41 +29,39 @@ func insideCharacter(text []byte, i int) bool {
 	return false
 }
 
-func sortSpans(spans []Span) {
-	slices.SortStableFunc(spans, func(a, b Span) int { return a.Start - b.Start })
-}
-
 // merge sorts spans and replaces those that overlap by their union, since
 // picking one would leak the others' characters. Spans that only touch stay apart.
 func merge(spans []Span) []Span {
 	sortSpans(spans)
 	merged := spans[:0]
 	for i := 0; i < len(spans); {
-		best, start, end := spans[i], spans[i].Start, spans[i].End
+		best, start, end := &spans[i], spans[i].Start, spans[i].End
 		for i++; i < len(spans) && spans[i].Start < end; i++ {
 			end = max(end, spans[i].End)
 			if spans[i].beats(best) {
-				best = spans[i]
+				best = &spans[i]
 			}
 		}
 		best.Start, best.End = start, end
-		merged = append(merged, best)
+		merged = append(merged, *best)
 	}
 	return merged
 }
 
 // beats reports whether s rather than t names their union.
-func (s Span) beats(t Span) bool {
+func (s *Span) beats(t *Span) bool {
 	if (s.Type == Secret) != (t.Type == Secret) {
 		return s.Type == Secret
 	}
-	return cmp.Or(
-		cmp.Compare(s.Source.standing(), t.Source.standing()),
-		cmp.Compare(t.Type.rank(), s.Type.rank()),
-		cmp.Compare(s.End-s.Start, t.End-t.Start),
-		// A value that its shape gives away need not spread.
-		cmp.Compare(t.Source, s.Source),
-	) > 0
+	switch {
+	case s.Source.standing() != t.Source.standing():
+		return s.Source.standing() > t.Source.standing()
+	case s.Type != t.Type && s.Type.rank() != t.Type.rank():
+		return s.Type.rank() < t.Type.rank()
+	case s.End-s.Start != t.End-t.Start:
+		return s.End-s.Start > t.End-t.Start
+	}
+	return s.Source < t.Source // a value that its shape gives away need not spread
 }
 
 // standing puts the built-in rules on a par, so that rank decides between them.

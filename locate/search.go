@@ -34,20 +34,26 @@ func (l *Locator) runLanes(ctx context.Context, text Text, spans []Span) ([]Span
 		if spans, err = lane.Find(ctx, text, spans); err != nil {
 			return nil, err
 		}
-		for _, s := range spans {
-			if err := s.check(text.Bytes); err != nil {
+		for i := range spans {
+			if err := spans[i].check(text.Bytes); err != nil {
 				return nil, fmt.Errorf("a lane went wrong: %w", err)
 			}
 		}
 	}
-	var last Type
-	masked := false
-	spans = slices.DeleteFunc(spans, func(s Span) bool {
-		if s.Type != last {
-			last, masked = s.Type, l.Masks(s.Type)
+	on, kept := make([]Type, 0, 8), 0
+	for i := range spans {
+		if t := spans[i].Type; !slices.Contains(on, t) {
+			if !l.Masks(t) {
+				continue
+			}
+			on = append(on, t)
 		}
-		return !masked
-	})
+		if kept < i {
+			spans[kept] = spans[i]
+		}
+		kept++
+	}
+	spans = spans[:kept]
 	return fitFields(spans, text.Fields), nil
 }
 
@@ -62,6 +68,10 @@ func fitFields(spans []Span, fields []Field) []Span {
 	for _, s := range spans {
 		for first < len(fields) && fields[first].End <= s.Start {
 			first++
+		}
+		if first < len(fields) && fields[first].Start <= s.Start && s.End <= fields[first].End && !fields[first].Number {
+			fitted = append(fitted, s)
+			continue
 		}
 		for f := first; f < len(fields) && fields[f].Start < s.End; f++ {
 			part, field := s, &fields[f]

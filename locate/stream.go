@@ -118,9 +118,9 @@ func (s *stream) read(ctx context.Context, inputs iter.Seq[*Input]) {
 	var position int64
 	search := s.search
 	for input := range inputs {
-		tables := [2]*table{ReachRun: &s.all, ReachFile: s.files[input.Name]}
-		if tables[ReachFile] == nil && s.Spread != ReachRun {
-			tables[ReachFile] = new(table)
+		known := [2]*values{ReachRun: &s.all, ReachFile: s.files[input.Name]}
+		if known[ReachFile] == nil && s.Spread != ReachRun {
+			known[ReachFile] = new(values)
 		}
 		reader := format.NewReader(input.Reader, input.Name, input.Options)
 		for last := false; !last; {
@@ -135,7 +135,7 @@ func (s *stream) read(ctx context.Context, inputs iter.Seq[*Input]) {
 			c.weight = int64(min(max(size, minWeight), maxWeight))
 			position += int64(max(size, minWeight))
 			s.seq++
-			c.Input, c.tables, c.seq, c.end, last = input, tables, s.seq, position, c.Last()
+			c.Input, c.known, c.seq, c.end, last = input, known, s.seq, position, c.Last()
 			if !s.start(ctx, task{search, c}, s.ahead, s.searched) {
 				return
 			}
@@ -217,6 +217,9 @@ func (s *stream) release(c *Chunk) {
 	if c.Piece != nil {
 		c.Piece.Release()
 	}
-	*c = Chunk{Spans: c.Spans[:0], Tokens: c.Tokens[:0], learned: c.learned[:0], allowed: c.allowed[:0], done: c.done}
+	*c = Chunk{
+		Spans: c.Spans[:0], Tokens: c.Tokens[:0],
+		learned: c.learned[:0], allowed: c.allowed[:0], repeats: c.repeats[:0], done: c.done,
+	}
 	chunkPool.Put(c)
 }

@@ -48,7 +48,7 @@ type entry struct {
 // A margin is what a value has before and after its core.
 type margin struct{ lead, trail string }
 
-func (t *table) empty() bool { return t == nil || len(t.entries) == 0 }
+func (t *table) empty() bool { return len(t.entries) == 0 }
 
 // reset empties the table, keeping the memory of a small one.
 func (t *table) reset() {
@@ -56,8 +56,11 @@ func (t *table) reset() {
 	t.entries, t.chained, t.margins, t.firsts = t.entries[:0], t.chained[:0], t.margins[:0], scan.Set{}
 }
 
-// add files a value and reports whether it was new. One that now is a secret is new again.
+// add files a value and reports whether it was new.
 func (t *table) add(typ Type, value []byte, since uint32) bool {
+	if i, ok := t.cores.Find(value); ok && t.entries[i].margin == 0 {
+		return false // the usual case: a value that is all core, seen before
+	}
 	var room [coreWords]int
 	start, ends := wordEnds(room[:0], value)
 	if len(ends) == 0 {
@@ -79,7 +82,7 @@ func (t *table) add(typ Type, value []byte, since uint32) bool {
 	length := 0
 	for e := &t.entries[i]; e != nil; e, length = t.next(e), length+1 {
 		m := t.marginOf(e)
-		if length == maxChain || m.lead == string(lead) && m.trail == string(trail) && (typ != Secret || t.types[e.typ] == Secret) {
+		if length == maxChain || m.lead == string(lead) && m.trail == string(trail) {
 			return false
 		}
 	}

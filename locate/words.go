@@ -49,3 +49,12 @@ func escapeLength(text []byte) int {
 	}
 	return 0
 }
+
+// passOver unmarks the words in the spans that end a field: no repeat that starts there can mask more.
+func (w *wordMarks) passOver(text []byte, spans []Span) {
+	for i := range spans {
+		if s := &spans[i]; s.End < len(text) && text[s.End] == 0 {
+			w.Starts.ClearRange(s.Start, s.End)
+		}
+	}
+}

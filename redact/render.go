@@ -20,6 +20,7 @@ func (r *Redactor) render(c *locate.Chunk, marks []mark) (Output, []mark) {
 	if r.overrun = max(0, r.overrun-taken); taken > 0 {
 		r.edits = append(r.edits, format.Edit{Start: p.From, End: p.From + taken})
 	}
+	counts := make(tally, 0, 16)
 	for ; marks[0].entry != endOfChunk; marks = marks[1:] {
 		m, at := marks[0], len(r.tokens)
 		if m.entry >= 0 && r.entries[m.entry].Outcome != token.Masked {
@@ -31,12 +32,15 @@ func (r *Redactor) render(c *locate.Chunk, marks []mark) (Output, []mark) {
 		if m.entry == asDropped {
 			r.Stats.Dropped++
 		} else {
-			r.Stats.Masked[m.typ]++
+			counts = counts.add(m.typ)
 			r.tokens = r.appendPlaceholder(r.tokens, c, m)
 		}
 		// An earlier With stays valid when r.tokens moves.
 		r.edits = append(r.edits, format.Edit{Start: m.start, End: min(m.end, p.To), With: r.tokens[at:], Drop: m.entry == asDropped})
 		r.overrun = max(0, m.end-p.To)
+	}
+	for _, c := range counts {
+		r.Stats.Masked[c.typ] += c.n
 	}
 	r.rendered = p.Splice(r.rendered[:0], r.edits)
 	out.Bytes, out.Changed = r.rendered, len(r.edits) > 0
@@ -65,4 +69,22 @@ func (r *Redactor) appendPlaceholder(dst []byte, c *locate.Chunk, m mark) []byte
 	default:
 		return style.Append(dst, id, c.Piece.Text[m.start:m.end])
 	}
+}
+
+// A tally counts by type. With so few types, a list is faster than a map.
+type tally []count
+
+type count struct {
+	typ locate.Type
+	n   int
+}
+
+func (t tally) add(typ locate.Type) tally {
+	for i := range t {
+		if t[i].typ == typ {
+			t[i].n++
+			return t
+		}
+	}
+	return append(t, count{typ, 1})
 }

@@ -83,6 +83,14 @@ func (b Bits) Set(i int) { b[i>>6] |= 1 << (i & 63) }
 // Clear clears bit i.
 func (b Bits) Clear(i int) { b[i>>6] &^= 1 << (i & 63) }
 
+// ClearRange clears the bits from start up to end.
+func (b Bits) ClearRange(start, end int) {
+	for ; start>>6 < end>>6; start = start&^63 + 64 {
+		b[start>>6] &= 1<<(start&63) - 1
+	}
+	b[end>>6] &^= 1<<(end&63) - 1<<(start&63)
+}
+
 // Next returns the first set bit from i on, or -1.
 func (b Bits) Next(i int) int {
 	for w := i >> 6; w < len(b); w++ {

@@ -83,8 +83,8 @@ func (w *Words) Mark(text []byte) {
 			w.Starts.Set(i)
 			w.Ends.Set(i + size)
 		}
-		for j := i; class != Letter && j < i+size; j++ {
-			w.inside.Clear(j)
+		if class != Letter {
+			w.inside.ClearRange(i, i+size)
 		}
 		i += size
 	}
