@@ -23,6 +23,8 @@ type Memory interface {
 // Its methods must not be called concurrently.
 type Run struct {
 	*Locator
+	// Styles are those that the findings will be masked in. Their placeholders are no findings.
+	Styles []token.Style
 	recall recall
 
 	// lock lets the tables grow while chunks are searched for repeats.
@@ -82,6 +84,9 @@ func (r *Run) search(ctx context.Context, c *Chunk) error {
 
 	start = r.Observe.Start()
 	c.Tokens = findTokens(c.Tokens, p.Text, r.Knows)
+	for _, style := range r.Styles {
+		c.Tokens = style.AddLabels(c.Tokens, p.Text, r.Knows)
+	}
 	spans, c.allowed = r.Allow.apply(p.Text, avoidTokens(p.Text, spans, c.Tokens), c.allowed)
 	c.Spans = r.spreadWithinRecords(c, spans)
 	r.Observe.Done("merge", start, len(p.Raw), len(c.Spans))

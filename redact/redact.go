@@ -71,6 +71,7 @@ func New(l *locate.Locator, vault Vault, opts Options) (*Redactor, error) {
 	}
 	r := &Redactor{opts: opts, vault: vault, Stats: Stats{Masked: map[locate.Type]int{}}}
 	r.run = l.NewRun(vault)
+	r.run.Styles = slices.Collect(opts.styles())
 	return r, nil
 }
 

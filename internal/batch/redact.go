@@ -16,6 +16,7 @@ import (
 	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/redact"
+	"github.com/piighost/piighost/restore"
 )
 
 // In place, files are replaced in waves of this many files or bytes, each after one flush to disk.
@@ -110,7 +111,7 @@ func (s *Set) fail(f *File, err error) {
 	if errors.Is(err, format.ErrBinary) {
 		advice = "export it as text, skip it with --exclude, or force it with --format text"
 	}
-	if hint.Of(err) != "" {
+	if hint.Of(err) != "" || errors.As(err, new(*restore.UnresolvedError)) { // that file was written
 		advice = hint.Of(err)
 	}
 	s.Failed(hint.With(pathError(f.Path, err), advice))

@@ -53,3 +53,18 @@ func TestValidType(t *testing.T) {
 		}
 	}
 }
+
+func TestAddLabels(t *testing.T) {
+	for _, c := range [][3]string{
+		{"«{type}»", "«EMAIL» <EMAIL_1> «SECRET» «ADA» ««S3»", "{EMAIL} {EMAIL_1} {SECRET} «ADA» «{S3}"},
+		{"[{type}]", "[EMAIL] [x]", "{EMAIL} [x]"},
+		{"(hidden)", "a(hidden)(hidden) <SECRET>", "a{}{} {SECRET}"},
+		{"mask", "a*** é** pa** a**b **王明**", "{} {} pa** a**b **王明**"},
+		{"counter", "a*** <", "a*** <"},
+	} {
+		style, _ := ParseStyle(c[0])
+		if got := show(c[1], style.AddLabels(Find(nil, []byte(c[1]), known), []byte(c[1]), known)); got != c[2] {
+			t.Errorf("%s: %q reads as %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
