@@ -22,6 +22,8 @@ type Input struct {
 	FileNames bool
 	// Assistant says that a model wrote this input, whatever the redactor's options say of the others.
 	Assistant bool
+	// Restored says that values may have been put back in the text, where no cue announces them. See Run.Remask.
+	Restored bool
 	// Tag is the caller's own.
 	Tag any
 }
@@ -52,6 +54,7 @@ type Chunk struct {
 	field   int
 	repeats []Span
 	learned []Span // the values that spread beyond their record
+	plain   []Span // under Run.Remask, those that don't
 	allowed []Span
 	done    chan error
 }

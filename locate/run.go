@@ -25,11 +25,14 @@ type Run struct {
 	*Locator
 	// Styles are those that the findings will be masked in. Their placeholders are no findings.
 	Styles []token.Style
+	// Remask makes every value but a secret spread to the Restored inputs, however plain it is.
+	Remask bool
 	recall recall
 
 	// lock lets the tables grow while chunks are searched for repeats.
 	lock  sync.RWMutex
 	all   values
+	plain values             // under Remask, what is not in all
 	files map[string]*values // under ReachFile, what Learn found in each input
 	seq   uint32
 }

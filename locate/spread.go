@@ -77,7 +77,11 @@ func (r *Run) spreadWithinRecords(c *Chunk, spans []Span) []Span {
 		}
 	}
 	for i := range spans {
-		switch s, reach := &spans[i], r.reachOf(c, spans, i); reach {
+		s, reach := &spans[i], r.reachOf(c, spans, i)
+		if r.Remask && reach != ReachRun && s.Type != Secret && s.Source != Shape {
+			c.plain = append(c.plain, *s)
+		}
+		switch reach {
 		case ReachRun, ReachFile:
 			s.Spreads = reach == ReachRun
 			c.learned = append(c.learned, *s)
@@ -103,7 +107,7 @@ func (r *Run) spreadWithinRecords(c *Chunk, spans []Span) []Span {
 // learn is the first serial step: it files the chunk's values, and those of the vault that the chunk may hold.
 func (r *Run) learn(c *Chunk) error {
 	recalling := r.Spread == ReachRun && r.recall.pending()
-	if len(c.learned) == 0 && !recalling {
+	if len(c.learned)+len(c.plain) == 0 && !recalling {
 		return nil
 	}
 	r.lock.Lock()
@@ -114,6 +118,9 @@ func (r *Run) learn(c *Chunk) error {
 			into = c.known[ReachRun]
 		}
 		r.file(into, s.Type, c.Value(s), c.seq)
+	}
+	for _, s := range c.plain {
+		r.plain.others.add(s.Type, c.Value(s), c.seq)
 	}
 	if !recalling {
 		return nil
@@ -129,8 +136,8 @@ func (r *Run) learn(c *Chunk) error {
 func (r *Run) spread(_ context.Context, c *Chunk) error {
 	start, text := r.Observe.Start(), c.Piece.Text
 	r.lock.RLock()
-	for _, v := range c.known {
-		if v.empty() {
+	for _, v := range append(c.known[:], &r.plain) {
+		if v.empty() || v == &r.plain && !c.Input.Restored {
 			continue
 		}
 		words := markWords(text)

@@ -149,6 +149,7 @@ func (r *Redactor) Texts(ctx context.Context, texts [][]byte) ([][]byte, error) 
 
 // Collect redacts the inputs in memory, and fails if any can't be read.
 func (r *Redactor) Collect(ctx context.Context, inputs ...*locate.Input) ([][]byte, error) {
+	r.run.Remask = slices.ContainsFunc(inputs, func(input *locate.Input) bool { return input.Restored })
 	redacted, i := make([][]byte, len(inputs)), 0
 	err := r.Stream(ctx, slices.Values(inputs), func(out Output) error {
 		if redacted[i] = append(redacted[i], out.Bytes...); out.Last {

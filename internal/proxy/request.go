@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -37,8 +38,10 @@ type slot struct {
 
 // A place is what a node inherits from those around it.
 type place struct {
-	// assistant says that it is in one of the model's turns.
-	assistant bool
+	// model says that the model wrote it, so that it holds what the proxy restored.
+	model bool
+	// argument says that a tool gets it. Such a value must come back, so it is never left readable.
+	argument bool
 	// media says that it is in an image or a file that was let through.
 	media bool
 }
@@ -87,9 +90,11 @@ func (o *outbound) object(n *node, at place) {
 		return // signed: it came from the upstream and was never restored
 	}
 	if role != "" {
-		at.assistant = o.lasting && role == "assistant"
+		at.model = role == "assistant"
 	} else if typ == "reasoning" {
-		at.assistant = o.lasting
+		at.model = true
+	} else if strings.HasSuffix(typ, "_call") {
+		at.model, at.argument = true, true
 	}
 	if typ == "item_reference" || n.key == "input" && typ+role == "" && n.get("id").given() {
 		o.needThread("an item_reference")
@@ -115,8 +120,8 @@ func (o *outbound) object(n *node, at place) {
 
 // value collects the texts of a member of one of the API's objects, or of an item of one.
 func (o *outbound) value(n *node, at place) {
-	if n.key == "arguments" || n.key == "input" && n.kind() != '[' || n.key == "tool_calls" {
-		at.assistant = false // what a tool gets must come back, so it is never left readable
+	if at.model && (n.key == "arguments" || n.key == "input") {
+		at.argument = true
 	}
 	switch kind := n.kind(); {
 	case kind == '[' && o.parts[n.key]:
@@ -131,7 +136,7 @@ func (o *outbound) value(n *node, at place) {
 	case kind == '0' && n.key == "input":
 		o.refuse("input given as token numbers can't be inspected: send text (in LangChain, check_embedding_ctx_length=False)")
 	default:
-		o.data(n)
+		o.data(n, at)
 	}
 }
 
@@ -180,7 +185,7 @@ func (o *outbound) text(n *node, at place) {
 }
 
 // data collects a value of unknown meaning as JSON, with its key, which may be a cue or a value itself.
-func (o *outbound) data(n *node) {
+func (o *outbound) data(n *node, at place) {
 	if n.key != "input" && bytes.Contains(n.raw, []byte(`"data:`)) && bytes.Contains(n.raw, []byte(";base64,")) {
 		o.passMedia()
 	}
@@ -191,7 +196,7 @@ func (o *outbound) data(n *node) {
 		open, shut = "[", "]"
 	}
 	doc := slices.Concat([]byte(open), o.doc[start:n.end()], []byte(shut))
-	o.add(n, doc, format.JSON, place{}, func(masked []byte) edit {
+	o.add(n, doc, format.JSON, at, func(masked []byte) edit {
 		return edit{start, n.end(), masked[len(open) : len(masked)-len(shut)]}
 	})
 }
@@ -213,7 +218,7 @@ func (o *outbound) variables(n *node) {
 		if part, err := parse(kid.raw, nil); err == nil && o.isMedia(part, part.str("type")) {
 			o.passMedia()
 		} else {
-			o.data(kid)
+			o.data(kid, place{})
 		}
 	}
 }
@@ -221,7 +226,8 @@ func (o *outbound) variables(n *node) {
 func (o *outbound) add(n *node, text []byte, form format.Format, at place, put func([]byte) edit) {
 	input := &locate.Input{
 		Name: "the value at byte " + strconv.Itoa(n.start), Reader: bytes.NewReader(text),
-		Options: locate.Options{Format: form}, Assistant: at.assistant, Tag: slot{text, put},
+		Options: locate.Options{Format: form}, Tag: slot{text, put},
+		Restored: at.model, Assistant: o.lasting && at.model && !at.argument,
 	}
 	if form == format.JSON {
 		input.Options.Fields = o.policies

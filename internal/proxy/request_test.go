@@ -67,6 +67,18 @@ func TestMaskingKeepsFormsValid(t *testing.T) {
 	}
 }
 
+// A short number does not spread, but the proxy itself put it in the model's turns.
+func TestRestoredValuesAreMaskedAgain(t *testing.T) {
+	r := newRig(t, Config{}, nil)
+	const request = `{"input":[{"role":"user","content":"account @@"},{"role":"assistant","content":"It is @@."},
+		{"type":"function_call","arguments":"{\"n\":\"@@\"}"},{"role":"assistant","content":[{"type":"tool_use","input":{"n":"@@"}}]},
+		{"role":"user","content":"4711 is a perfume too"}]}`
+	r.post(responsesPath, strings.ReplaceAll(request, "@@", "4711"))
+	if got := hashToken.ReplaceAllString(r.last().body, ""); got != strings.ReplaceAll(request, "@@", "<ACCOUNT>") {
+		t.Error(got)
+	}
+}
+
 var media = []string{
 	`{"messages":[{"content":[{"type":"image_url","image_url":{"url":"data:image/png;base64,4242424242424242"}}]}]}`,
 	`{"messages":[{"content":[{"type":"input_audio","input_audio":{"data":"4242424242424242","format":"wav"}}]}]}`,

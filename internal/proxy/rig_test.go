@@ -32,6 +32,7 @@ func (l patternLane) Find(_ context.Context, text locate.Text, found []locate.Sp
 var locator = &locate.Locator{Lanes: []locate.Lane{
 	patternLane{regexp.MustCompile(`(\w+@example\.com)`), locate.Email, locate.Shape},
 	patternLane{regexp.MustCompile(`(4242\d{12})`), locate.Payment, locate.Shape},
+	patternLane{regexp.MustCompile(`account (\d+)`), locate.Account, locate.Cued},
 	patternLane{regexp.MustCompile(`password: (\w+)`), locate.Secret, locate.Cued},
 	patternLane{regexp.MustCompile(`(Ada "\\" Byron|Grace Hopper|Alan Turing)`), locate.Person, locate.Guess},
 }}
