@@ -50,6 +50,45 @@ func otherScript(text []byte) Match {
 	return Match{}
 }
 
+// Never reports whether no text that ends in tail has a cue at its end, whatever
+// comes before. A scanner can remember such tails and ask no more.
+func Never(tail [8]byte) bool {
+	x := index()
+	end := len(tail)
+	for end > len(tail)-3 && tail[end-1]-'0' < 10 {
+		end--
+	}
+	end = skipGaps(tail[:], end)
+	if tail[end-1] >= 0x80 || tail[end-1] == '#' {
+		return false
+	}
+	// A phrase may end here or, if this is a plural, one letter before.
+	for _, end := range [...]int{end, end - 1} {
+		var hash uint64
+		for i := end - 1; ; i-- {
+			if i < 2 || tail[i] >= 0x80 {
+				return false
+			}
+			if letters[tail[i]] == 0 {
+				if skipGaps(tail[:], i+1) > i {
+					break
+				}
+				continue
+			}
+			if hash = step(hash, letters[tail[i]]); x.marks[hash>>48] == 0 {
+				break
+			}
+			if e := x.entries.Get(hash); e.flags&present != 0 && e.fits(tail[:], i, false) {
+				return false
+			}
+		}
+		if tail[end-1]|0x20 != 's' {
+			break
+		}
+	}
+	return true
+}
+
 // owned settles a cue whose meaning depends on the word before it: a
 // patient's name is a Person, and a file's name is nothing.
 func (x *lookup) owned(text []byte, m Match) Match {
@@ -162,7 +201,7 @@ func (x *lookup) longest(text []byte) (best entry, start int) {
 		if mark&whole == 0 {
 			continue
 		}
-		if e, ok := x.entries[hash]; ok && e.fits(text, i, split) {
+		if e := x.entries.Get(hash); e.flags&present != 0 && e.fits(text, i, split) {
 			best, start = e, i
 		}
 	}
@@ -267,7 +306,7 @@ type lookup struct {
 	// marks says, by the top of a hash, whether a phrase ends with those
 	// letters, and whether one consists of them.
 	marks   [1 << 16]byte
-	entries map[uint64]entry
+	entries Hashed[entry]
 }
 
 const (
@@ -276,10 +315,10 @@ const (
 )
 
 var index = sync.OnceValue(func() *lookup {
-	x := &lookup{entries: make(map[uint64]entry, 1700)}
+	x := new(lookup)
 	for _, row := range table {
 		for phrase := range phrases(row) {
-			text, e := []byte(phrase), entry{row.kind, row.flags}
+			text, e := []byte(phrase), entry{row.kind, row.flags | present}
 			var hash uint64
 			count := 0
 			for i := len(text); i > 0; {
@@ -296,7 +335,7 @@ var index = sync.OnceValue(func() *lookup {
 				e.flags |= glued
 			}
 			x.marks[hash>>48] |= whole
-			x.entries[hash] = e
+			*x.entries.At(hash) = e
 		}
 	}
 	return x

@@ -13,6 +13,8 @@ const (
 	numberless
 	// leads marks a head that its owner follows with no link, as in "nome cliente".
 	leads
+	// present tells an entry of the kind None from no entry.
+	present
 )
 
 // gluedFrom is the number of letters from which any phrase may be glued.
@@ -59,7 +61,7 @@ var table = []row{
 
 	{GovID, spoken, `ssn, social security, social insurance, national insurance, national id, national identity,
 		national identification, national identifier, identity card, id card, government id, state id, voter id, tax id,
-		taxpayer id, tax identification, taxpayer identification, tax identifier, tax reference, tax file, itin, tin, ein,
+		taxpayer id, tax identification, taxpayer identification, tax identifier, itin, tin, ein,
 		employer identification, nino, tfn, utr, passport, driver license, drivers license, driver's license,
 		driver licence, drivers licence, driver's licence, driving licence, driving license, residence permit, green card,
 		aadhaar, aadhar, pan card, nric, hkid, pesel, personnummer, fødselsnummer, henkilötunnus, hetu, cpr, cnp, oib, jmbg,
@@ -74,7 +76,7 @@ var table = []row{
 		codice fiscale, partita iva, carta d'identità, passaporto, patente, bsn, burgerservicenummer, sofinummer,
 		rijksregisternummer, paspoort, paspoortnummer, rijbewijs, rijbewijsnummer`},
 	{GovID, spoken | numberless, `license, licence, certificate, tax, id, identity, identification, sin, dl, vat, pps, ni,
-		personal, alien, ss, pan`},
+		personal, alien, ss, pan, tax reference, tax file`},
 	{GovID, 0, `sin, personal id, citizen id, resident id, tax code, fiscal code, vat id, ncol, npi, dea`},
 
 	{Card, spoken, `card, credit card, debit card, iban, visa, mastercard, amex, american express, maestro, kreditkarte,
@@ -112,10 +114,10 @@ var table = []row{
 	{MAC, spoken, `mac, mac address, bssid, hwaddr`},
 	{MAC, 0, `mac addr, hardware address, physical address mac, ether, device mac, mac id`},
 
-	{Username, spoken, `user, username, user id, login name, login id, logname, screen name, benutzer, benutzername,
+	{Username, spoken, `user, username, user id, login name, login id, screen name, benutzer, benutzername,
 		nutzername, utilisateur, nom d'utilisateur, identifiant, usuario, nombre de usuario, nome de usuário, utilizador,
 		nome de utilizador, utente, nome utente, gebruiker, gebruikersnaam`},
-	{Username, 0, `login, logon, ruser, euser, suser, duser, usr, uname, uid, nick, nickname, gamertag, account name,
+	{Username, 0, `login, logname, logon, ruser, euser, suser, duser, usr, uname, uid, nick, nickname, gamertag, account name,
 		sam account name, principal, principal name, upn, pguser, dbuser, authuser, remoteuser, ugi, twitter, instagram,
 		twitter handle, user handle, social handle, skype, telegram, github handle, anmeldename, pseudo`},
 

@@ -44,3 +44,36 @@ loop:
 	JNZ  loop
 	VZEROUPPER
 	RET
+
+// The same shuffles on 64 bytes, whose comparison gives the bitmap directly.
+// func maskAVX512(dst *uint64, text *byte, words int, nibbles *[16]byte, high uint64)
+TEXT ·maskAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ text+8(FP), SI
+	MOVQ words+16(FP), CX
+	MOVQ nibbles+24(FP), AX
+	KMOVQ high+32(FP), K3
+	VBROADCASTI32X4 (AX), Z11
+	MOVQ $0x8040201008040201, AX
+	VPBROADCASTQ AX, Z12
+	MOVQ $0x0f, AX
+	VPBROADCASTB AX, Z13
+	MOVQ $0x80, AX
+	VPBROADCASTB AX, Z14
+
+loop:
+	VMOVDQU64 (SI), Z0
+	VPSRLW    $4, Z0, Z1
+	VPANDQ    Z13, Z1, Z1
+	VPSHUFB   Z0, Z11, Z2
+	VPSHUFB   Z1, Z12, Z1
+	VPTESTMB  Z1, Z2, K1
+	VPTESTMB  Z14, Z0, K3, K2
+	KORQ      K1, K2, K1
+	KMOVQ     K1, (DI)
+	ADDQ      $64, SI
+	ADDQ      $8, DI
+	DECQ      CX
+	JNZ       loop
+	VZEROUPPER
+	RET

@@ -25,7 +25,6 @@ type command struct {
 
 var commands = []command{
 	{names: []string{"curl"}, both: []string{"-u", "-U", "--user", "--proxy-user"}},
-	{names: []string{"http", "https", "xh"}, both: []string{"-a", "--auth"}},
 	{names: []string{"mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlsh", "mariadb"}, attached: "-p", user: []string{"-u"}},
 	{names: []string{"psql"}, user: []string{"-U"}},
 	{names: []string{"sshpass"}, password: []string{"-p"}},

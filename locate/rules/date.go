@@ -78,6 +78,9 @@ func (s *search) birthDate(v value) bool {
 // anyDate adds the date whose first number is at i. It returns how far it read.
 func (s *search) anyDate(i int) int {
 	start := i
+	if !s.on[ruleDate] {
+		return i
+	}
 	if w := s.wordBefore(i); is(s.of(w), monthName) && (upper.Has(s.at(w.start)) || w.end-w.start > 3) {
 		start = w.start
 	} else if !s.startsNumber(i) {

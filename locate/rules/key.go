@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
@@ -15,10 +16,7 @@ func (s *search) keyed(i int) {
 	sep := s.text[i]
 	end := i
 	switch before := s.at(i - 1); {
-	case sep == '#':
-		s.spoken(extent{i, i + 1})
-		return
-	case before == sep, sep == '=' && oneOf(before, ":<>+"):
+	case before == sep, s.at(i+1) == ':' && sep == ':', sep == '=' && oneOf(before, ":<>+"):
 		return
 	case sep == '=' && oneOf(before, "!?"):
 		end--
@@ -26,6 +24,10 @@ func (s *search) keyed(i int) {
 	end = s.keyEnd(end)
 	m := cue.Ending(s.text[:end])
 	if m.Kind == cue.None {
+		s.learnDull(end, i)
+		return
+	}
+	if m.Kind == cue.Host && !s.on[ruleHostname] || m.Kind == cue.Role && isClassName(s.text[s.back(m.Start, keyByte):end]) {
 		return
 	}
 	key := extent{m.Start, end}
@@ -54,6 +56,36 @@ func (s *search) keyed(i int) {
 	s.announce(s.inContext(m.Kind, v), v, at)
 }
 
+// tail returns the eight bytes before i, with digits (and the six signs after
+// them in ASCII) as zeros, and the slot that holds them if they end no key.
+func (s *search) tail(i int) (tail uint64, slot *uint64) {
+	tail = binary.LittleEndian.Uint64(s.text[i-8 : i])
+	tail &^= tail >> 4 & (tail >> 5) &^ (tail >> 6) &^ (tail >> 7) & 0x0101010101010101 * 15
+	return tail, &s.dullTails[tail*0x9e3779b97f4a7c15>>53]
+}
+
+// isDull reports whether it is known that no cue stands before the separator at i.
+func (s *search) isDull(i int) bool {
+	if i < 8 {
+		return false
+	}
+	tail, slot := s.tail(i)
+	return *slot == tail
+}
+
+// learnDull remembers the eight bytes before the separator at i, if they alone show that the key ending at end is no cue.
+func (s *search) learnDull(end, i int) {
+	if i < 8 || i-end > 3 || !letter.Has(s.at(end-1)) || oneOf(s.at(i-1), ")]!?") {
+		return
+	}
+	// What the eight bytes do not show is taken for letters beyond ASCII, which may be anything.
+	known := [8]byte{0x80, 0x80, 0x80}
+	copy(known[i-end:], s.text[i-8:end])
+	if tail, slot := s.tail(i); cue.Never(known) {
+		*slot = tail
+	}
+}
+
 // keyEnd steps back from a separator over quotes, emphasis, an index and a remark in brackets.
 func (s *search) keyEnd(i int) int {
 	if letter.Has(s.at(i - 1)) {
@@ -79,6 +111,12 @@ func (s *search) keyEnd(i int) int {
 func (s *search) isPartOfName(key extent, i int) bool {
 	lead := s.back(key.start, keyByte)
 	return key.end == i && alnum.Has(s.at(i+1)) && (s.at(lead-1) == ':' && s.at(lead-2) != ' ' && !digit.Has(s.at(lead-2)) || s.at(lead-1) == '/')
+}
+
+// isClassName reports whether a key is a logger's name, such as "hadoop.ipc.Client".
+func isClassName(key []byte) bool {
+	dot := bytes.LastIndexByte(key, '.')
+	return dot > 0 && dot+1 < len(key) && lower.Has(key[0]) && upper.Has(key[dot+1])
 }
 
 // startsKey reports whether a key and its separator stand at i.

@@ -41,7 +41,7 @@ func (s *search) quad(i int) int {
 			s.add(ruleIPInHost, start, end)
 		}
 	}
-	s.spend(start, end)
+	s.read.row = max(s.read.row, end)
 	return end
 }
 
@@ -222,22 +222,21 @@ func (s *search) mac(start, end int) bool {
 }
 
 // joinedMAC looks for "3c-52-82-9e-41-d7" or "3c52.829e.41d7" around the joint at i.
-func (s *search) joinedMAC(i int) int {
+func (s *search) joinedMAC(i int) {
 	joint, size := s.at(i), i-s.back(i, hex)
 	if size != 2 && size != 4 {
-		return i
+		return
 	}
 	end := i + 1 + size
 	start := end - 12 - (12/size - 1)
 	if s.hexGroups(start, size, joint) != end || alnum.Has(s.at(start-1)) || alnum.Has(s.at(end)) ||
 		s.at(start-1) == joint && hex.Has(s.at(start-2)) && hex.Has(s.at(start-3)) || s.at(end) == joint && hex.Has(s.at(end+1)) {
-		return i
+		return
 	}
 	// Without a letter it is more likely a date and a time, or a serial number.
 	if count(s.text[start:end], letter) > 0 && (size == 2 || joint == '.') || s.has(start, "00") && size == 2 {
 		s.mac(start, end)
 	}
-	return end
 }
 
 // hexGroups returns the end of twelve hex digits in groups of size, or -1.

@@ -36,10 +36,9 @@ func (s *search) digitRow(i int) int {
 	}
 	for at := s.skipTo(start, i, gapByte); ; {
 		end := s.skipTo(at, len(s.text), digit)
-		if at > start && s.at(at-1) != ' ' && s.at(at-1) != '/' {
-			// within a number
-		} else if found := s.numberAt(at, end); found > end {
-			end = found
+		// A value starts after a space or a slash, and has eleven bytes or more.
+		if (at == start || oneOf(s.at(at-1), " /") || at-start < 2) && (digit.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))) {
+			end = max(end, s.numberAt(at, end))
 		}
 		if !isGap(s.at(end)) || !digit.Has(s.at(end+1)) {
 			return max(end, i+1)
@@ -57,6 +56,10 @@ func (s *search) numberAt(start, first int) int {
 	if !s.startsNumber(start) || s.at(start-1) == ':' && digit.Has(s.at(start-2)) && first-start < 3 {
 		return 0
 	}
+	size := first - start
+	if size > 8 && size < 13 && s.text[start] != '0' || s.at(first) == '.' && size > 4 {
+		return 0 // a time or a counter
+	}
 	if end, name, ok := s.card(start, first); ok && !s.afterMachineKey(start) {
 		s.addAs(ruleCard, name, start, end)
 		return end
@@ -64,6 +67,9 @@ func (s *search) numberAt(start, first int) int {
 	if end, name, ok := ident.NationalIDAt(s.text, start); ok && !s.afterMachineKey(start) {
 		s.addAs(ruleNationalID, name, start, end)
 		return end
+	}
+	if size > 5 {
+		return 0
 	}
 	if end, ok := ident.Phone(s.text, start); ok && !s.afterMachineKey(start) {
 		s.add(rulePhone, start, end)
@@ -171,7 +177,7 @@ func (s *search) paren(i int) {
 	switch next := s.at(i + 1); {
 	case quoteMark.Has(next):
 		s.call(i)
-	case next != '+' && !digit.Has(next), alnum.Has(s.at(i-1)) && !oneOf(s.at(i-1), "18"):
+	case next != '+' && !(digit.Has(next) && digit.Has(s.at(i+2)) && s.at(s.skipTo(i+1, i+7, digit)) == ')'), alnum.Has(s.at(i-1)) && !oneOf(s.at(i-1), "18"):
 	default:
 		// A trunk digit may come first, as in "1 (415) 555-0173".
 		if trunk := s.back(i, spaceByte) - 1; oneOf(s.at(trunk), "18") && i-trunk <= 2 && !alnum.Has(s.at(trunk-1)) {

@@ -31,35 +31,34 @@ var phraseTable = []phraseRow{
 	{"] ^password for *:", (*search).loginName},
 	{"^publickey for * from ", (*search).loginName},
 	{"^none for * from ", (*search).loginName},
-	{"/^pam for * from ", (*search).loginName},
+	{"-^interactive/pam for * from ", (*search).loginName},
 	{"-^interactive for * from ", (*search).loginName},
 	{"with-^mic for * from ", (*search).loginName},
 	{"attempts ^exceeded for * from ", (*search).loginName},
-	{"authentication ^failures for *", (*search).likelyLogin},
-	{"authentication ^failure for *", (*search).likelyLogin},
+	{"^authentication failures for *", (*search).likelyLogin},
+	{"^authentication failure for *", (*search).likelyLogin},
 	{"^login for *", (*search).loggedLogin},
-	{"login ^failed for *", (*search).loggedLogin},
-	{"authentication ^failed for *", (*search).loggedLogin},
-	{"password ^changed for *", (*search).loggedLogin},
+	{"^login failed for *", (*search).loggedLogin},
+	{"^authentication failed for *", (*search).loggedLogin},
+	{"^password changed for *", (*search).loggedLogin},
 	{"^logged in as *", (*search).likelyLogin},
 	{"^signed in as *", (*search).likelyLogin},
 	{"^authenticated as *", (*search).likelyLogin},
 	{" by *(^uid=", (*search).loginName},
 	{"new ^user: name=*", (*search).loginName},
 	{"^sudo: * : ", (*search).loginName},
-	{"]: * : ^tty=", (*search).loginName},
-	{"]: * : ^pwd=", (*search).loginName},
+	{"^sudo[*]: ", (*search).sudoUser},
 	{"^su for * by ", (*search).loginName},
 	{"^su: (to *) ", (*search).suTarget},
-	{"]: (^to *) ", (*search).suTarget},
+	{"^su[*]: (to ", (*search).suTarget},
 	{"(*) ^cmd (", (*search).loginName},
 	{"(*) ^reload (", (*search).loginName},
 	{"(*) begin ^edit (", (*search).loginName},
 	{"(*) end ^edit (", (*search).loginName},
 	{"^slice of *", (*search).loggedLogin},
 	{"^ctladdr=*", (*search).likelyLogin},
-	{": from=*, ^size=", (*search).loginName},
-	{": to=*, ^ctladdr=", (*search).loginName},
+	{"^sendmail[*]: ", (*search).localMailbox},
+	{"sm-^mta[*]: ", (*search).localMailbox},
 	{"^acct=\"*\"", (*search).loginName},
 	{"^uid=*", (*search).idName},
 	{"^acls to: *", (*search).loginList},
@@ -82,7 +81,6 @@ var phraseTable = []phraseRow{
 	{"^github.com/*", (*search).profileName},
 	{"^gitlab.com/*", (*search).profileName},
 	{"^twitter.com/*", (*search).pageName},
-	{"/^x.com/*", (*search).pageName},
 	{"^facebook.com/*", (*search).pageName},
 	{"^instagram.com/*", (*search).pageName},
 	{"^tiktok.com/@*", (*search).loginName},
@@ -94,7 +92,6 @@ var phraseTable = []phraseRow{
 	{"^bsky.app/profile/*", (*search).loginName},
 	{"^twitch.tv/*", (*search).pageName},
 	{"^paypal.me/*", (*search).loginName},
-	{"/t.^me/*", (*search).pageName},
 
 	// Secrets.
 	{"^bearer *", (*search).credential},
@@ -126,6 +123,8 @@ type phrase struct {
 	// offset is the word's place in before or, if it is late, in after.
 	offset int
 	late   bool
+	// probe is the first eight bytes of the word's part, and mask covers those that it has.
+	probe, mask uint64
 }
 
 func (r *phraseRow) compile() phrase {
@@ -138,12 +137,17 @@ func (r *phraseRow) compile() phrase {
 	left, right, _ := strings.Cut(*part, "^")
 	*part, p.offset = left+right, len(left)
 	p.word = right[:len(right)-len(strings.TrimLeft(right, scan.Lower))]
+	p.mask = ^(^uint64(0) << (8 * len(*part)))
+	p.probe = (head([]byte(*part)) | caseBits) & p.mask
 	return p
 }
 
 // phrase reads the value of p, if the word at w is p's and the rest fits.
 func (s *search) phrase(p *phrase, w extent) bool {
 	at := w.start - p.offset
+	if at < 0 || (head(s.text[at:])|caseBits)&p.mask != p.probe {
+		return false
+	}
 	var start int
 	if p.late {
 		if start = s.back(at, usernameByte); !s.has(at, p.after) || !s.follows(s.back(start, spaceByte), strings.TrimRight(p.before, " ")) {
@@ -160,7 +164,7 @@ func (s *search) phrase(p *phrase, w extent) bool {
 			return false
 		}
 	}
-	return p.read(s, value{extent: extent{start, s.lineEnd(start, reach)}, key: s.of(w), lead: max(at, 0)})
+	return p.read(s, value{extent: extent{start, s.lineEnd(start, reach)}, key: s.of(w), lead: at})
 }
 
 var loginByte = scan.NewSet(alnums + `._-\!$%+`)
@@ -171,10 +175,11 @@ func (s *search) loginName(v value) bool {
 	if s.at(v.start) == '<' || s.at(v.start) == '[' {
 		return true // a placeholder, or nothing
 	}
-	if end := s.skipWord(v.start, v.end, loginByte); count(s.text[v.start:end], usernameByte) < end-v.start && s.has(end, " from ") && !isStandIn(s.text[v.start:end]) {
+	if end := s.skipWord(v.start, v.end, loginByte); s.has(end, " from ") && !isStandIn(s.text[v.start:end]) {
 		return s.add(ruleLogUser, v.start, end)
 	}
-	return s.username(s.valueAt(v, v.start), ruleLogUser)
+	v.start += toInt(quoteMark.Has(s.at(v.start)))
+	return s.username(v, ruleLogUser)
 }
 
 // loginBeforeAddress reads the name in sshd's "user alice 10.1.2.3 port 22".
@@ -197,8 +202,24 @@ func (s *search) likelyLogin(v value) bool {
 // loggedLogin is likelyLogin for a phrase that prose has too.
 func (s *search) loggedLogin(v value) bool { return s.isLogLine(v.start) && s.likelyLogin(v) }
 
+// sudoUser reads the name in "sudo[812]: alice : TTY=pts/0".
+func (s *search) sudoUser(v value) bool {
+	v.start = s.skip(s.skip(v.start, digit)+len("]:"), spaceByte)
+	return s.has(s.skip(v.start, loginByte), " : ") && s.loginName(v)
+}
+
+// localMailbox reads the name in "sendmail[812]: jA9J1UvC: from=alice, size=".
+func (s *search) localMailbox(v value) bool {
+	key := s.wordAfter(s.skip(s.skip(v.start, digit)+len("]: "), visible))
+	v.start = key.end + 1
+	return (s.has(key.start, "from=") || s.has(key.start, "to=")) && s.likelyLogin(v)
+}
+
 // suTarget reads both names in "(to root) alice on pts/0".
 func (s *search) suTarget(v value) bool {
+	if s.at(v.start-1) == '[' {
+		v.start = s.skip(v.start, digit) + len("]: (to ")
+	}
 	by := v
 	by.start = s.skip(v.start, usernameByte) + len(") ")
 	return s.has(s.skip(by.start, usernameByte), " on ") && s.loginName(v) && s.loginName(by)

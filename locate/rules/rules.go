@@ -10,6 +10,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/piighost/piighost/internal/scan"
 	"github.com/piighost/piighost/locate"
 )
 
@@ -49,8 +50,12 @@ type search struct {
 	personal  []int
 	read      progress
 
-	bitmaps
-	view view
+	planes planes
+	// breaks marks the ends of lines, and optional what sweepOptional visits.
+	breaks, optional scan.Bits
+	// dullTails remembers, from text to text, what ends no key. It changes no result.
+	dullTails [1 << 11]uint64
+	view      view
 	// plain holds decoded base64, and key the key of a field.
 	plain, key []byte
 }
@@ -58,6 +63,7 @@ type search struct {
 // progress says how far each reader of long things has come. A reader starts
 // nothing before its mark, which keeps hostile input linear.
 type progress struct {
+	long, quad, colons, code, row                                                       int
 	secret, token, marked, base64, privateKey, table, command, manifest, statement, url int
 }
 

@@ -335,8 +335,13 @@ func startsWithStandIn(text []byte) bool {
 
 // isStandIn reports whether all of text stands in for a value: a placeholder, a mask, a variable or a format's verb.
 func isStandIn(text []byte) bool {
-	if len(text) == 0 || all(text, maskByte) && text[0] < 0x80 || startsWithStandIn(text) ||
-		bytes.Contains(text, []byte("***")) || bytes.HasPrefix(text, []byte("••")) || bytes.HasPrefix(text, []byte("●")) {
+	if len(text) == 0 || all(text, maskByte) && text[0] < 0x80 || startsWithStandIn(text) {
+		return true
+	}
+	if all(text, alnum) {
+		return false
+	}
+	if bytes.Contains(text, []byte("***")) || bytes.HasPrefix(text, []byte("••")) || bytes.HasPrefix(text, []byte("●")) {
 		return true
 	}
 	rest := text[1:]

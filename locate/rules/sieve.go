@@ -2,6 +2,7 @@ package rules
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"sync"
 
 	"github.com/piighost/piighost/internal/cue"
@@ -9,18 +10,15 @@ import (
 )
 
 // A sieve knows the words that are worth a look by their first eight bytes, and
-// tokens by their first three.
+// tokens by three of theirs. Its tables hold 1 for the hashes of those and 0 for
+// nearly all others, so that the sweep can gather answers without a branch.
 type sieve struct {
-	slots [1 << 16]byte
-	words map[uint64]trigger
+	words, prefixes [1 << 16]byte
+	infixes         [1 << 12]byte
+	// index gives the place in triggers of each word's hash.
+	index    cue.Hashed[uint16]
+	triggers []trigger
 }
-
-// What a slot of the sieve may say of the bytes that hash to it.
-const (
-	isWord = 1 << iota
-	isPrefix
-	isInfix
-)
 
 // A trigger is what to try where a word stands.
 type trigger struct {
@@ -29,20 +27,23 @@ type trigger struct {
 	read    func(s *search, word extent)
 }
 
-// wordKey returns the first size bytes of head with letters in lower case.
-func wordKey(head uint64, size int) uint64 {
-	return (head | 0x2020202020202020) << (uint(64-8*size) & 63)
+// caseBits puts eight letters in lower case.
+const caseBits = 0x2020202020202020
+
+// wordHash hashes the letters that head starts with, in lower case. Bytes beyond ASCII count as letters.
+func wordHash(head uint64) uint64 {
+	const ones = 0x0101010101010101
+	folded := head | caseBits
+	low := folded & (0x7f * ones)
+	// The top bit of each byte that is no letter: below 'a' or above 'z'.
+	others := (^(low + (0x80-'a')*ones) | (low + (0x7f-'z')*ones)) &^ head & (0x80 * ones)
+	return folded & (others&-others>>7 - 1) * 0x9e3779b97f4a7c15
 }
 
-func slot(key uint64) uint16 { return uint16(key * 0x9e3779b97f4a7c15 >> 48) }
+func wordSlot(hash uint64) uint64 { return hash >> 48 }
 
-// markSlot is the slot of the first three bytes of head.
-func markSlot(head uint64) uint16 { return uint16(uint32(head) << 8 * 0x9e3779b1 >> 16) }
-
-// passes returns 1 if the word of size bytes that head starts with may matter, and else 0.
-func (v *sieve) passes(head uint64, size int) int {
-	return int(v.slots[slot(wordKey(head, size))]|v.slots[markSlot(head)]>>1) & 1
-}
+// markSlot hashes the first three bytes of head.
+func markSlot(head uint64) uint32 { return uint32(head) << 8 * 0x9e3779b1 >> 16 }
 
 // head returns the first eight bytes of text, padded with zeros.
 func head(text []byte) uint64 {
@@ -59,13 +60,16 @@ var sieves func() *sieve
 func init() { sieves = sync.OnceValue(newSieve) } // not in the declaration: the readers refer back to it
 
 func newSieve() *sieve {
-	v := &sieve{words: make(map[uint64]trigger, 700)}
+	v := &sieve{triggers: make([]trigger, 1, 640)}
 	edit := func(word string, change func(*trigger)) {
-		key := wordKey(head([]byte(word)), min(len(word), 8))
-		t := v.words[key]
-		change(&t)
-		v.words[key] = t
-		v.slots[slot(key)] |= isWord
+		hash := wordHash(head([]byte(word)))
+		i := v.index.At(hash)
+		if *i == 0 {
+			*i = uint16(len(v.triggers))
+			v.triggers = append(v.triggers, trigger{})
+		}
+		change(&v.triggers[*i])
+		v.words[wordSlot(hash)] = 1
 	}
 	for word := range cue.SpokenWords {
 		edit(word, func(t *trigger) { t.spoken = true })
@@ -92,31 +96,26 @@ func newSieve() *sieve {
 			continue // longWord finds these
 		}
 		if len(prefix) >= 3 {
-			v.slots[markSlot(head([]byte(prefix)))] |= isPrefix
+			v.prefixes[markSlot(head([]byte(prefix)))] = 1
 			continue
 		}
 		for _, c := range []byte(alnums) {
-			v.slots[markSlot(head([]byte{prefix[0], prefix[1], c}))] |= isPrefix
+			v.prefixes[markSlot(head([]byte{prefix[0], prefix[1], c}))] = 1
 		}
 	}
 	for _, infix := range ident.TokenInfixes() {
-		v.slots[markSlot(head([]byte(infix)))] |= isInfix
+		v.infixes[markSlot(head([]byte(infix)))>>4] = 1
 	}
 	return v
 }
 
 // word looks at the word at i, which passed the sieve.
 func (s *search) word(i int, v *sieve) {
-	first := head(s.text[i:])
-	if v.slots[markSlot(first)]&isPrefix != 0 {
-		s.token(i)
-	}
-	size := s.skipTo(i, i+8, wordByte) - i
-	key := wordKey(first, size)
-	if v.slots[slot(key)]&isWord == 0 {
+	n := v.index.Get(wordHash(head(s.text[i:])))
+	if n == 0 {
 		return
 	}
-	t := v.words[key]
+	t := &v.triggers[n]
 	w := extent{i, s.skipWord(i, i+40, letter)}
 	if t.read != nil {
 		t.read(s, w)
@@ -129,4 +128,15 @@ func (s *search) word(i int, v *sieve) {
 	if t.spoken {
 		s.spoken(w)
 	}
+}
+
+// sift returns those of the starts in block at which a known word stands, and those at which a token's prefix does.
+func (v *sieve) sift(block *[64 + 8]byte, starts uint64) (words, prefixes uint64) {
+	for ; starts != 0; starts &= starts - 1 {
+		head := binary.LittleEndian.Uint64(block[bits.TrailingZeros64(starts)&63:])
+		start := starts & -starts
+		words |= start & -uint64(v.words[wordSlot(wordHash(head))])
+		prefixes |= start & -uint64(v.prefixes[markSlot(head)])
+	}
+	return words, prefixes
 }

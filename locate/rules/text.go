@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,6 +23,9 @@ var (
 	alnum     = scan.NewSet(alnums)
 	hex       = scan.NewSet(scan.Digits + "abcdefABCDEF")
 	wordByte  = scan.NewSet(letters + scan.High)
+	highByte  = scan.NewSet(scan.High)
+	spaceByte = scan.NewSet(" ")
+	jointByte = scan.NewSet(".-/")
 	identByte = scan.NewSet(alnums + "_")
 	keyByte   = scan.NewSet(alnums + "_-.")
 	blank     = scan.NewSet(" \t")
@@ -94,21 +98,23 @@ func (s *search) find(i, n int, want string) int {
 
 // lineEnd returns the end of i's line, or i+limit if the line goes on.
 func (s *search) lineEnd(i, limit int) int {
-	text := s.ahead(i, limit)
-	for _, c := range []byte("\n\x00\r") {
-		if j := bytes.IndexByte(text, c); j >= 0 {
-			text = text[:j]
+	limit = min(i+limit, len(s.text))
+	for ; i < limit; i = i | 63 + 1 {
+		if m := s.breaks[i>>6] >> (i & 63); m != 0 {
+			return min(i+bits.TrailingZeros64(m), limit)
 		}
 	}
-	return min(i, len(s.text)) + len(text)
+	return limit
 }
 
 // lineStart returns the start of i's line, or i-limit if the line began before.
 func (s *search) lineStart(i, limit int) int {
-	for limit = max(i-limit, 0); i > limit && !lineBreak.Has(s.text[i-1]); {
-		i--
+	for limit = max(i-limit, 0); i > limit; i = (i - 1) &^ 63 {
+		if m := s.breaks[(i-1)>>6] << (-i & 63); m != 0 {
+			return max(i-bits.LeadingZeros64(m), limit)
+		}
 	}
-	return i
+	return limit
 }
 
 // nextLine returns the start of the line after the one that ends at i, or -1.

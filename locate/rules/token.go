@@ -19,7 +19,7 @@ var (
 
 // token adds the provider's token whose prefix stands at i, if there is one.
 func (s *search) token(i int) {
-	if alnum.Has(s.at(i-1)) || i < s.read.token {
+	if i < s.read.token {
 		return
 	}
 	if start, end, name, ok := ident.Token(s.text, i); ok {
@@ -47,7 +47,7 @@ func (s *search) longWord(i int) int {
 	if s.base64(run) {
 		return s.read.base64
 	}
-	if run.end-run.start < reach { // a path, whose next part may be what matters
+	if run.end-run.start < reach && s.at(word.start-1) == '/' && !s.endsLine(run.end) || run.end-run.start < 60 { // a path, whose next part may be what matters
 		s.base64(word)
 		return word.end
 	}
@@ -66,7 +66,7 @@ func (s *search) markedToken(e extent) {
 	}
 	v := sieves()
 	for i, last := e.start+1, head(s.text[e.start:e.start+3]); i+2 < e.end; i++ {
-		if last = last>>8 | uint64(s.text[i+2])<<16; v.slots[markSlot(last)]&isInfix == 0 {
+		if last = last>>8 | uint64(s.text[i+2])<<16; v.infixes[markSlot(last)>>4] == 0 {
 			continue
 		}
 		if start, end, name, ok := ident.TokenAround(s.text, i); ok {

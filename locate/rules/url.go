@@ -25,6 +25,11 @@ func (s *search) url(i int) {
 	if end := s.skip(host, hostByte); s.on[ruleHostname] && count(s.text[host:end], letter) > 0 && !s.has(host, "localhost") {
 		s.add(ruleHostname, host, s.trim(extent{host, end}, domainEdge).end)
 	}
+	for _, site := range [...]string{"x.com/", "t.me/"} { // names too short for the sieve
+		if name := host + len(site); s.has(host, site) {
+			s.pageName(value{extent: extent{name, s.lineEnd(name, reach)}, lead: host})
+		}
+	}
 	if scheme := s.back(i, letter); scheme < i {
 		s.wholeURL(scheme, start)
 	}

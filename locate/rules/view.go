@@ -21,9 +21,9 @@ const maxDepth = 3
 // is ambiguous (C:\Users\nancy holds no line break), so a view is searched as
 // well as its text, not instead of it.
 type view struct {
-	text    []byte
-	escapes []escape
-	leads   scan.Bits
+	text        []byte
+	escapes     []escape
+	leads, high scan.Bits
 }
 
 // An escape is a stretch of the raw text and what stands for it in the view.
@@ -99,11 +99,12 @@ func (s *search) buildView() bool {
 			continue
 		}
 		if i >= lineEnd {
-			start := lineEnd + bytes.LastIndexAny(s.text[lineEnd:i], "\n\x00") + 1
+			start := s.lineStart(i, i-lineEnd)
 			if start > lineEnd || len(v.escapes) == 0 {
 				replace(extent{max(lineEnd, copied), start}, []byte{0})
 			}
-			lineEnd = s.wholeLineEnd(i)
+			lineEnd = s.lineEnd(i, len(s.text))
+			lineEnd = min(max(s.nextLine(lineEnd), lineEnd+1), len(s.text))
 		}
 		replace(extent{i, i + size}, with)
 		i += size - 1
@@ -112,19 +113,10 @@ func (s *search) buildView() bool {
 	return len(v.escapes) > 0
 }
 
-// wholeLineEnd returns the place after the line break or NUL that ends i's line, however long.
-func (s *search) wholeLineEnd(i int) int {
-	for ; i < len(s.text); i += reach {
-		if end := s.lineEnd(i, reach); end < min(i+reach, len(s.text)) {
-			return max(s.nextLine(end), end+1)
-		}
-	}
-	return len(s.text)
-}
-
 // markOddCharacters marks the first bytes of the characters that may stand for ASCII ones.
 func (s *search) markOddCharacters(marks scan.Bits) {
-	first := s.high.Next(0)
+	s.view.high = highByte.Mask(s.view.high, s.text)
+	first := s.view.high.Next(0)
 	if first < 0 {
 		return
 	}

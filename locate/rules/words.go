@@ -3,6 +3,8 @@ package rules
 import (
 	"strings"
 	"sync"
+
+	"github.com/piighost/piighost/internal/cue"
 )
 
 // A class is a set of the lists that a word is in.
@@ -159,11 +161,11 @@ var wordLists = [...]struct {
 }
 
 // classes maps the hash of each listed word to its class.
-var classes = sync.OnceValue(func() map[uint64]class {
-	m := make(map[uint64]class, 1500)
+var classes = sync.OnceValue(func() *cue.Hashed[class] {
+	m := new(cue.Hashed[class])
 	for _, list := range wordLists {
 		for word := range strings.FieldsSeq(list.words) {
-			m[hashWord([]byte(word))] |= list.class
+			*m.At(hashWord([]byte(word))) |= list.class
 		}
 	}
 	return m
@@ -174,12 +176,11 @@ func hashWord(word []byte) uint64 {
 	var hash uint64
 	for _, c := range word {
 		hash = (hash + uint64(c|0x20)) * 0x9e3779b97f4a7c15
-		hash ^= hash >> 32
 	}
 	return hash
 }
 
 // is reports whether word, in any case, is in one of the lists.
 func is(word []byte, lists class) bool {
-	return len(word) > 0 && len(word) <= 16 && classes()[hashWord(word)]&lists != 0
+	return len(word) > 0 && len(word) <= 16 && classes().Get(hashWord(word))&lists != 0
 }
