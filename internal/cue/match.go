@@ -210,6 +210,9 @@ func (x *lookup) longest(text []byte) (best entry, start int) {
 
 // fits reports whether the entry may begin at text[i].
 func (e entry) fits(text []byte, i int, split bool) bool {
+	if i+1 < len(text) && text[i+1] == '.' && e.flags&dotted == 0 {
+		return false // "f.Name" is no "fname"
+	}
 	if i == 0 {
 		return true
 	}
@@ -331,10 +334,14 @@ var index = sync.OnceValue(func() *lookup {
 					x.marks[hash>>48] |= partial
 				}
 			}
+			if len(text) > 1 && text[1] == '.' {
+				e.flags |= dotted
+			}
 			if count >= gluedFrom {
 				e.flags |= glued
 			}
 			x.marks[hash>>48] |= whole
+			e.flags |= x.entries.Get(hash).flags & dotted
 			*x.entries.At(hash) = e
 		}
 	}

@@ -13,6 +13,8 @@ const (
 	numberless
 	// leads marks a head that its owner follows with no link, as in "nome cliente".
 	leads
+	// dotted marks a phrase with full stops in it.
+	dotted
 	// present tells an entry of the kind None from no entry.
 	present
 )
@@ -45,7 +47,7 @@ var table = []row{
 		storage key, admin key, write key, deploy key, server key, ssh key, priv key, crypt key, cipher key, aes key,
 		hmac key, jwt key, sign key, decryption key, validation key, webhook key, integration key, routing secret,
 		secret key base, access key id, secret id, key data, client key data, tls key, secure key, role key, functions key,
-		jwt, bearer, creds, pat, sessid, jsessionid, phpsessid, connect.sid, csrf, xsrf, auth code, authorization code,
+		jwt, bearer, creds, github pat, gitlab pat, gh pat, azure pat, devops pat, sessid, jsessionid, phpsessid, connect.sid, csrf, xsrf, auth code, authorization code,
 		code verifier, client assertion, saml response, amz signature, goog signature, shared access signature,
 		amz credential, hub signature, geheimnis, secreto, segredo, segreto, geheim, zugangsschlüssel, dockerconfigjson,
 		dockercfg, totp seed, otp seed, secret string, secret text, auth pass`},
@@ -60,7 +62,8 @@ var table = []row{
 	{Cookie, spoken | glued, `cookie`},
 
 	{GovID, spoken, `ssn, social security, social insurance, national insurance, national id, national identity,
-		national identification, national identifier, identity card, id card, government id, state id, voter id, tax id,
+		national identification, national identifier, identity card, id card, identity document, id document, identification document,
+		 government id, state id, voter id, tax id,
 		taxpayer id, tax identification, taxpayer identification, tax identifier, itin, tin, ein,
 		employer identification, nino, tfn, utr, passport, driver license, drivers license, driver's license,
 		driver licence, drivers licence, driver's licence, driving licence, driving license, residence permit, green card,
@@ -69,7 +72,7 @@ var table = []row{
 		emso, rodne cislo, assurance sociale, numéro national, resident registration, ppsn, snils, steuer-id, steuernummer, steueridentifikationsnummer, identifikationsnummer,
 		sozialversicherungsnummer, rentenversicherungsnummer, personalausweis, personalausweisnummer, ausweisnummer, ausweis,
 		reisepass, reisepassnummer, passnummer, führerschein, führerscheinnummer, ahv, sécurité sociale, sécu, nir, insee,
-		numéro fiscal, carte d'identité, pièce d'identité, passeport, permis de conduire, dni, nie, nif, nuss, nass, nss,
+		numéro fiscal, carte d'identité, pièce d'identité, passeport, permis de conduire, dni, d.n.i, nie, nif, n.i.f, s.s.n, nuss, nass, nss,
 		curp, rfc id, rut, cuit, cuil, cédula, seguridad social, seguro social, pasaporte, documento de identidad,
 		carnet de conducir, permiso de conducir, licencia de conducir, colegiado, nºcol, cpf, cnpj, cnh, rg, niss,
 		cartão de cidadão, bilhete de identidade, contribuinte, passaporte, carta de condução, segurança social,
@@ -99,7 +102,7 @@ var table = []row{
 	{Phone, spoken | glued, `phone, telephone, telefon, telefoon`},
 	{Phone, spoken | leads, `teléfono, telefone, móvil, celular, cellulare, telemóvel`},
 	{Phone, spoken, `tel, fax, telefax, mobile, cell, cellphone, whatsapp, hotline, helpline, landline, call me, call us,
-		text me, reach me, reach us, reached, contact us, contact me, call, telefonnummer, rufnummer, handy, handynummer,
+		text me, reach, dial, reach me, reach us, reached, contact us, contact me, call, telefonnummer, rufnummer, handy, handynummer,
 		mobil, mobilnummer, portable, appelez, tlf, tfno, telf, tlfno, telfs, tef, telefoonnummer, mobiel, gsm`},
 	{Phone, spoken | numberless, `contact, caller, callback, home, work, office, my`},
 	{Phone, 0, `ph, mob, fone, msisdn, caller id, tfn number, sms`},
@@ -185,8 +188,8 @@ var table = []row{
 	{qualifier, 0, `value, val, str, string, text, plain, plaintext, raw, enc, encrypted, encoded, hex, base, b, confirm,
 		confirmation, repeat, again, new, old, current, prod, production, dev, staging, test, live, primary, secondary,
 		backup, default, header, opt, optional, required, input, field, one, two`},
-	{numeral, glued, `number, nummer`},
-	{numeral, 0, `no, nr, num, nbr, numero, code`},
+	{numeral, glued, `number, nummer, code`},
+	{numeral, 0, `no, nr, num, nbr, numero`},
 }
 
 // otherScripts holds the commonest keys in Chinese, Japanese, Korean and Russian.

@@ -2,7 +2,10 @@ package rules
 
 import "github.com/piighost/piighost/internal/scan"
 
-var dateGap = scan.NewSet(" ,./-'")
+var (
+	dateGap      = scan.NewSet(" ,./-'")
+	mistypedDate = scan.NewSet(scan.Digits + "/-")
+)
 
 // dateEnd returns the end of the date at i, in digits or with a month's name, or
 // 0. A partial date, which only a cue can vouch for, may lack its day or its year.
@@ -64,6 +67,9 @@ func (s *search) birthDate(v value) bool {
 	if end == 0 {
 		end = s.skipTo(start, v.end, digit)
 		n := end - start
+		if typed := s.skipTo(start, min(v.end, start+12), mistypedDate); !v.spoken && count(s.text[start:typed], digit) >= 7 && count(s.text[start:typed], digit) == typed-start-2 {
+			return s.add(ruleBirthDate, start, typed)
+		}
 		year := n == 4 && (s.has(start, "19") || s.has(start, "20"))
 		if !year && n != 6 && n != 8 || v.spoken && n != 8 || identByte.Has(s.at(end)) {
 			return false

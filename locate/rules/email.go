@@ -41,10 +41,13 @@ func (s *search) atSign(i int) {
 		}
 	case start == i:
 		s.handle(i)
-	case s.inUserinfo(start, i):
 	case end > 0:
-		if !(s.has(start, "git@") && start+3 == i) && !s.isMessageID(start) {
+		if string(s.text[start:i]) != "git" && !s.isMessageID(start) && !s.inUserinfo(start, i) {
 			s.add(ruleEmail, start, end)
+		}
+	case s.has(i, "@tcp(") || s.has(i, "@unix("): // Go's MySQL driver
+		if from := s.back(start, userinfoByte); s.find(from, i-from, ":") > 0 {
+			s.userinfo(s.back(s.find(from, i-from, ":"), keyByte), i)
 		}
 	default:
 		s.login(extent{start, i}, domain)
@@ -142,12 +145,14 @@ func (s *search) login(user, host extent) {
 	default:
 		return
 	}
-	s.add(ruleLogin, user.start, user.end)
+	if count(s.of(user), upper) < 2 && s.at(user.start-1) != ')' && !s.inUserinfo(user.start, user.end) {
+		s.add(ruleLogin, user.start, user.end)
+	}
 }
 
 // handle adds the "@name" at i, unless it is a decorator, a tag in a doc comment, a variable or a package's scope.
 func (s *search) handle(i int) {
-	if before := s.at(i - 1); visible.Has(before) && before < utf8.RuneSelf && !oneOf(before, "([\"':,.*") {
+	if before := s.at(i - 1); visible.Has(before) && before < utf8.RuneSelf && !oneOf(before, "(\"':,.*") {
 		return
 	}
 	end := s.skipWord(i+1, i+40, handleByte)
@@ -157,7 +162,8 @@ func (s *search) handle(i int) {
 	name := s.text[i+1 : end]
 	after := s.at(s.skip(end, blank))
 	switch {
-	case len(name) < 3, count(name, wordByte) < 2, digit.Has(name[0]) && all(name, hex), alnum.Has(s.at(end)):
+	case len(name) < 3, count(name, wordByte) < 2, digit.Has(name[0]) && all(name, hex), alnum.Has(s.at(end)), !utf8.Valid(name):
+	case quoteMark.Has(s.at(i-1)) && s.at(end) != ' ', s.has(end, "._"), s.follows(i, ">>> "), s.has(end, " decorator"), s.startsLine(i) && s.endsLine(end) && bytes.IndexByte(name, '.') > 0:
 	case oneOf(s.at(end), "(/[{<=*"), oneOf(after, "={"), is(name, annotation|common|keyword):
 	case oneOf(s.at(s.back(i, blank)-1), "=+<&|"), isDomain(name) && is(name[bytes.LastIndexByte(name, '.')+1:], topLevel|fileSuffix):
 	case s.startsLine(i) && (s.at(i-1) == '\t' || s.follows(i, "  ") || s.endsLine(end) && s.nextLine(s.skip(end, blank)) > 0 && s.isDeclaration(end)):
@@ -170,6 +176,14 @@ func (s *search) handle(i int) {
 func (s *search) isDeclaration(i int) bool {
 	next := s.wordAfter(s.nextLine(s.skip(i, blank)))
 	return s.at(next.start) == '@' || is(s.of(next), keyword)
+}
+
+// cuedEmail reads what stands under an "email" key even if it is no valid address.
+func (s *search) cuedEmail(v value) bool {
+	at := s.skipWord(v.start, v.end, localByte)
+	domain := at + 1 + toInt(s.at(at+1) == ' ')
+	end := s.trim(extent{domain, s.skipWord(domain, v.end, hostByte)}, domainEdge).end
+	return at > v.start && s.at(at) == '@' && end > domain && (domain == at+1 || isDomain(s.text[domain:end])) && s.add(ruleCuedEmail, v.start, end)
 }
 
 // spelledEmail adds an address written as "ada [at] example [dot] com", given its "at".

@@ -16,7 +16,7 @@ func (s *search) keyed(i int) {
 	sep := s.text[i]
 	end := i
 	switch before := s.at(i - 1); {
-	case before == sep, s.at(i+1) == ':' && sep == ':', sep == '=' && oneOf(before, ":<>+"):
+	case s.at(i+1) == ':' && sep == ':', sep == '=' && oneOf(before, ":<>+"):
 		return
 	case sep == '=' && oneOf(before, "!?"):
 		end--
@@ -43,7 +43,7 @@ func (s *search) keyed(i int) {
 		v.code = true
 	case next == '>' && sep == '=':
 		at++
-		v.code = true
+		v.code = s.at(end) != ']' // but PHP's print_r gives bare values
 	case sep == ':' && s.isPartOfName(key, i):
 		return
 	}
@@ -70,7 +70,7 @@ func (s *search) isDull(i int) bool {
 		return false
 	}
 	tail, slot := s.tail(i)
-	return *slot == tail
+	return *slot == tail || s.text[i-1] == '\n'
 }
 
 // learnDull remembers the eight bytes before the separator at i, if they alone show that the key ending at end is no cue.
@@ -94,7 +94,7 @@ func (s *search) keyEnd(i int) int {
 	end := s.back(i, keyCloser)
 	switch s.at(end - 1) {
 	case ']':
-		if open := s.back(end-1, keyByte); quoteMark.Has(s.at(end-2)) || s.at(open-1) == '[' && alnum.Has(s.at(open-2)) {
+		if open := s.back(end-1, keyByte); quoteMark.Has(s.at(end-2)) || s.at(open-1) == '[' && (alnum.Has(s.at(open-2)) || lower.Has(s.at(open)) && s.has(i, "=>")) {
 			return s.back(end-1, quoteMark)
 		}
 	case ')':

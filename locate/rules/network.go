@@ -8,9 +8,10 @@ import (
 )
 
 var (
-	hexOrColon = scan.NewSet(scan.Digits + "abcdefABCDEF:")
-	labelByte  = scan.NewSet(alnums + "-")
-	hostByte   = scan.NewSet(alnums + "-.")
+	hexOrColon  = scan.NewSet(scan.Digits + "abcdefABCDEF:")
+	versionByte = scan.NewSet(scan.Digits + ".,")
+	labelByte   = scan.NewSet(alnums + "-")
+	hostByte    = scan.NewSet(alnums + "-.")
 )
 
 // quad looks at four or more short numbers joined by dots or dashes; i is in
@@ -30,7 +31,7 @@ func (s *search) quad(i int) int {
 		return i
 	case joint == '.' && !s.isDottedAddress(extent{start, end}, octets):
 		return end
-	case joint == '-' && !s.isDashedAddress(extent{start, end}):
+	case joint == '-' && !s.isDashedAddress(extent{start, end}, octets):
 		return i
 	}
 	// Loopback and unspecified addresses and netmasks say nothing about anyone.
@@ -71,7 +72,7 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return octets[0] >= 10 && port-e.end > 2 && port-e.end < 7 && s.at(port) != '.' && !alnum.Has(before)
 	case after == ':' && digit.Has(s.at(e.end+1)) && !letter.Has(before):
 		return true
-	case octets[0] == 10 && octets[1] > 30, octets[0] == 192 && octets[1] == 168, octets[0] == 172:
+	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
 		return !s.afterVersionWord(e.start, 1)
 	case letter.Has(before), letter.Has(after):
 		return octets[0] > 40 && toLower(before) != 'v' && octets[3] != 0
@@ -93,6 +94,9 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 // version follows, and no later one that an address does.
 func (s *search) afterVersionWord(i, n int) bool {
 	for ; n > 0; n-- {
+		if n > 1 { // past another version, or the number of an RFC
+			i = s.back(s.back(i, spaceByte), versionByte)
+		}
 		w := s.wordBefore(i)
 		if w.start == w.end || is(s.of(w), networkWord) {
 			break
@@ -100,9 +104,7 @@ func (s *search) afterVersionWord(i, n int) bool {
 		if is(s.of(w), versionWord) || s.follows(w.end, "version") {
 			return true
 		}
-		if i = s.back(w.start, visible); digit.Has(s.at(i - 2)) {
-			i = s.back(i-1, visible)
-		}
+		i = w.start
 	}
 	return false
 }
@@ -115,7 +117,7 @@ func (s *search) isFileName(i int) bool {
 }
 
 // isDashedAddress reports whether four dashed numbers are a part of a host's name.
-func (s *search) isDashedAddress(e extent) bool {
+func (s *search) isDashedAddress(e extent, octets [4]int) bool {
 	if s.follows(e.start+1, "ec2") || s.at(e.end) == '-' && digit.Has(s.at(e.end+1)) && letter.Has(s.at(e.start-1)) {
 		return false // the first number belongs to a word
 	}
@@ -125,9 +127,30 @@ func (s *search) isDashedAddress(e extent) bool {
 	if s.at(e.start-1) == '-' && e.start-1-s.back(e.start-1, digit) == 4 {
 		return false // a date and a time
 	}
+	if s.at(e.start-1) == '-' && count(s.text[s.back(e.start, labelByte):e.start], letter) > 2 && !keyByte.Has(s.at(e.end)) && isPrivate(octets) {
+		return true // a name with no domain, as a DHCP server hands out
+	}
 	dot := s.skip(e.end, labelByte)
 	host := bytes.TrimRight(s.text[dot:s.skip(dot, hostByte)], ".")
 	return s.at(dot) == '.' && isDomain(host) && !s.isFileName(dot)
+}
+
+// isPrivate reports whether four numbers are a private address that is no date or time too.
+func isPrivate(o [4]int) bool {
+	return o[0] == 10 && (o[1] == 0 || o[1] > 31 || max(o[2], o[3]) > 59) || o[0] == 172 && o[1]&0xf0 == 16 || o[0] == 192 && o[1] == 168
+}
+
+// paddedAddress adds twelve digits that spell an address in a host's name, as in "n219076184117.isp.example".
+func (s *search) paddedAddress(start, end int) {
+	for i := start; i < end; i += 3 {
+		if n := number(s.text[i : i+3]); n > 255 || n == 0 && i == start {
+			return
+		}
+	}
+	host := s.of(s.trim(extent{end, s.skip(end, hostByte)}, domainEdge))
+	if dot := bytes.IndexByte(host, '.'); dot > 0 && is(host[bytes.LastIndexByte(host, '.')+1:], topLevel) && !s.has(end, ".dkr.") {
+		s.add(ruleIPInHost, start, end)
+	}
 }
 
 // colons looks at a run of hex digits and colons around i: an IPv6 address or

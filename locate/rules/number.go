@@ -36,6 +36,9 @@ func (s *search) digitRow(i int) int {
 	}
 	for at := s.skipTo(start, i, gapByte); ; {
 		end := s.skipTo(at, len(s.text), digit)
+		if end-at == 12 && s.at(end) == '.' {
+			s.paddedAddress(at, end)
+		}
 		// A value starts after a space or a slash, and has eleven bytes or more.
 		if (at == start || oneOf(s.at(at-1), " /") || at-start < 2) && (digit.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))) {
 			end = max(end, s.numberAt(at, end))
@@ -57,7 +60,7 @@ func (s *search) numberAt(start, first int) int {
 		return 0
 	}
 	size := first - start
-	if size > 8 && size < 13 && s.text[start] != '0' || s.at(first) == '.' && size > 4 {
+	if size > 8 && size < 13 && s.text[start] != '0' || s.at(first) == '.' && size > 4 || size == 6 && s.skip(first+1, digit) == first+7 {
 		return 0 // a time or a counter
 	}
 	if end, name, ok := s.card(start, first); ok && !s.afterMachineKey(start) {
@@ -74,6 +77,9 @@ func (s *search) numberAt(start, first int) int {
 	if end, ok := ident.Phone(s.text, start); ok && !s.afterMachineKey(start) {
 		s.add(rulePhone, start, end)
 		return end
+	}
+	if size == 3 && s.follows(start, " at ") && s.at(first) == ' ' && s.at(first+4) == ' ' && s.skip(first+5, digit) == first+9 {
+		s.add(rulePhone, start, first+9) // groups that need a hint, as in "find me at 415 555 0173"
 	}
 	return 0
 }
@@ -305,7 +311,7 @@ var phoneLead = scan.NewSet("+( ")
 // skipCodeGap passes what may stand between two groups of a number.
 func (s *search) skipCodeGap(kind cue.Kind, i int) int {
 	if kind == cue.Phone {
-		for _, gap := range [...]string{" - ", " / ", ") ", ")-", " (", ")", "("} {
+		for _, gap := range [...]string{" - ", " / ", "- ", ") ", ")-", " (", ")", "("} {
 			if s.has(i, gap) && digit.Has(s.at(i+len(gap))) {
 				return i + len(gap)
 			}

@@ -55,7 +55,7 @@ func (s *search) isUsername(e extent, v value) bool {
 	case len(text) < 2, count(text, wordByte) == 0, isUUID(text), s.has(e.start, "0x"), len(text) >= 24 && all(text, hex), is(text, keyword):
 		return false
 	case v.closed:
-		return e.end == v.end || oneOf(after, "@$]:")
+		return (e.end == v.end || oneOf(after, "@$]:") && !s.has(e.start, "system:")) && (is(text, account) || cue.OfKey(text) != cue.Username)
 	case after == '>' && s.at(e.start-1) == '<':
 		return true
 	case v.code, oneOf(after, "([{<") && !s.has(e.end, "(uid") && !s.has(e.end, "</"), after == '=', s.has(e.end, "://"), s.has(e.end, "::"), isPath(text) && !v.argument:
@@ -159,7 +159,7 @@ func (s *search) person(v value) bool {
 	text := s.of(e)
 	if words == 0 || is(text, keyword) || len(text) < 2 || !capitalised(text) && (cue.OfKey(text) != cue.None || !v.closed && is(text, common)) ||
 		isLabel(text) && words > 1 || cue.OfKey(text) == cue.Person || v.doubtful && !s.endsName(e.end, v) ||
-		!v.closed && lower.Has(text[0]) && bytes.IndexByte(text, '.') > 0 {
+		lower.Has(text[0]) && bytes.IndexByte(text, '.') > 0 {
 		return false
 	}
 	return s.add(ruleName, e.start, e.end)
@@ -205,8 +205,8 @@ func (s *search) address(kind cue.Kind, v value) bool {
 		bytes.IndexByte(first, ':') >= 0, isDomain(first) && lower.Has(first[0]):
 		return false
 	case kind == cue.Address || v.doubtful:
-		if digits == 0 && bytes.IndexByte(text, ',') < 0 || len(first) == len(text) || count(text, wordByte) < 5 ||
-			!digit.Has(text[0]) && !capitalised(text) && !v.closed || count(text, upper) == 0 && isSentence(text) ||
+		if digits = s.houseDigits(e); digits == 0 && bytes.IndexByte(text, ',') < 0 || len(first) == len(text) || count(text, wordByte) < 5 ||
+			!digit.Has(text[0]) && !capitalised(text) && !v.closed || count(text, upper) == 0 && (isSentence(text) || is(s.of(s.wordAfter(e.start+len(first))), common)) ||
 			all(first, hex) && len(first) > 6 || digits == 0 && (isSentence(text) || !capitalised(text)) {
 			return false
 		}
@@ -214,6 +214,15 @@ func (s *search) address(kind cue.Kind, v value) bool {
 		return false
 	}
 	return s.add(ruleAddress, e.start, e.end)
+}
+
+// houseDigits counts the digits in e that end no word, as those of "IPv4" do.
+func (s *search) houseDigits(e extent) int {
+	n := 0
+	for i := e.start; i < e.end; i++ {
+		n += toInt(digit.Has(s.text[i]) && !(lower.Has(s.at(i-1)) && i-s.back(i, letter) < 5) && !digit.Has(s.at(i-1)))
+	}
+	return n
 }
 
 // phraseAt returns the words that v starts with, up to the next key or the end of a sentence.

@@ -44,7 +44,7 @@ var phraseTable = []phraseRow{
 	{"^logged in as *", (*search).likelyLogin},
 	{"^signed in as *", (*search).likelyLogin},
 	{"^authenticated as *", (*search).likelyLogin},
-	{" by *(^uid=", (*search).loginName},
+	{" by *(^uid=", (*search).likelyLogin},
 	{"new ^user: name=*", (*search).loginName},
 	{"^sudo: * : ", (*search).loginName},
 	{"^sudo[*]: ", (*search).sudoUser},
@@ -55,6 +55,8 @@ var phraseTable = []phraseRow{
 	{"(*) ^reload (", (*search).loginName},
 	{"(*) begin ^edit (", (*search).loginName},
 	{"(*) end ^edit (", (*search).loginName},
+	{"^imap(*)", (*search).likelyLogin},
+	{"^pop3(*)", (*search).likelyLogin},
 	{"^slice of *", (*search).loggedLogin},
 	{"^ctladdr=*", (*search).likelyLogin},
 	{"^sendmail[*]: ", (*search).localMailbox},
@@ -77,6 +79,7 @@ var phraseTable = []phraseRow{
 	{"/spool/^mail/*", (*search).likelyLogin},
 	{"/^crontabs/*", (*search).likelyLogin},
 	{"arn:aws:^iam::*", (*search).awsUser},
+	{"arn:aws:^sts::*", (*search).awsUser},
 	{"^linkedin.com/in/*", (*search).loginName},
 	{"^github.com/*", (*search).profileName},
 	{"^gitlab.com/*", (*search).profileName},
@@ -281,7 +284,7 @@ var pathByte = scan.NewSet(alnums + "._-/~")
 func (s *search) awsUser(v value) bool {
 	at := s.skip(v.start, digit)
 	v.start = s.back(s.skip(at+1, pathByte), usernameByte)
-	return s.has(at, ":user/") && s.loginName(v)
+	return (s.has(at, ":user/") || s.has(at, ":assumed-role/") && !s.has(v.start, "i-")) && s.loginName(v)
 }
 
 // pageName reads the name in the URL of someone's page.

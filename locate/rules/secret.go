@@ -126,8 +126,12 @@ func (s *search) isExpression(e extent, v value) bool {
 	switch after := s.at(end); {
 	case oneOf(s.text[e.start], "{[(") && (v.code || v.spaced || count(s.of(e), digit) == 0 || !oneOf(s.at(e.end-1), "}])") && !isRandom(s.of(e))):
 		return true
+	case bytes.IndexByte(name, '.') > 0 && letter.Has(name[0]) && (after == '(' || v.code):
+		return true
+	case v.code && digit.Has(s.text[e.start]):
+		return oneOf(after, "*+")
 	case v.code:
-		return !digit.Has(s.text[e.start]) && (wordy || len(name) < 8)
+		return count(name, digit) == 0 && wordy || len(name) < 5 || cue.OfKey(name) != cue.None || lower.Has(name[0]) && count(name, upper) > 1 && wordy || oneOf(after, "([")
 	case !wordy:
 		return false
 	case end < e.end:
@@ -150,16 +154,16 @@ func (s *search) isPassword(e extent, v value) bool {
 	text := s.of(e)
 	first := text[:s.skipTo(e.start, e.end, visible)-e.start]
 	switch {
-	case isStandIn(text), is(text, keyword), count(text, alnum)+count(text, highByte) == 0 && len(text) < 6:
+	case isStandIn(text), is(text, keyword), s.isLink(e), count(text, alnum)+count(text, highByte) == 0 && len(text) < 6:
 		return false
 	case v.sure:
 		return true
 	case v.doubtful:
 		return isStrong(text)
 	case s.isWeakKey(v):
-		return isStrong(text) || len(v.key) == 3 && len(text) >= 6 && !is(text, common) && !isPath(text) && all(text, alnum) && count(text, letter) > 0
+		return isStrong(text) || len(v.key) == 3 && len(text) >= 6 && !isOrdinary(text) && !isPath(text) && all(text, alnum) && count(text, letter) > 0
 	case v.closed:
-		return !isLabel(text)
+		return !isLabel(text) && !s.namesItself(text, v)
 	case len(text) < 3, isPath(text), is(first, functionWord), s.at(e.end) == ':' && s.at(e.end+1) == ' ' && all(text, letter), s.startsKey(e.start) && s.at(e.start-1) == ' ' && !isStrong(text[:s.skipTo(e.start, e.end, keyByte)-e.start]):
 		return false
 	case v.argument || s.at(e.start-1) == '=':
@@ -205,16 +209,25 @@ func (s *search) isToken(kind cue.Kind, e extent, v value) bool {
 		return true
 	case !all(text, visible):
 		return v.closed && (bytes.IndexByte(text, '\n') > 0 || !s.isBareToken(v) && !isLabel(text) && len(text) >= 8 && !isSentence(text))
+	case s.has(e.start, "0x") && len(text) <= 18, s.at(s.skip(e.start, dottedByte)) == '@' && bytes.Count(text, []byte(".")) > 1:
+		return false // an object's address
+	case s.has(e.start, "x-") && digits == 0, digits == 0 && s.namesItself(text, v), bytes.IndexByte(text, '/') > 0 && count(text, upper) == 0 && !isRandom(text):
+		return false // the name of a header, a constant or a stored secret
+	case bytes.EqualFold(v.key[:min(4, len(v.key))], []byte("sess")) && toLower(v.key[len(v.key)-1]) == 'd':
+		return len(text) >= 12 && !isUUID(text) && isRandom(text) // and else it only ties log lines together
 	case digits == len(text):
 		return digits >= 8 || digits >= 6 && !s.isBareToken(v)
 	case v.spoken, v.doubtful:
 		return len(text) >= 8 && isStrong(text) && (digits > 0 || isRandom(text)) && !isNumbered(text)
-	case s.has(e.start, "0x") && len(text) <= 18, s.at(s.skip(e.start, dottedByte)) == '@' && bytes.Count(text, []byte(".")) > 1:
-		return false
 	case s.isBareToken(v):
 		return len(text) >= 6 && (digits > 0 && count(text, letter) > 0 || isRandom(text) || len(text) >= 16 && all(text, letter) && count(text, upper) == 0) || v.argument
 	}
 	return digits > 0 || len(text) >= 6 && (!isOrdinary(text) || is(text, account)) && (v.closed || s.at(e.start-1) == '=' || s.endsLine(e.end) || isStrong(text) || v.argument)
+}
+
+// namesItself reports whether a value repeats its key of several words, as in EXPIRED_TOKEN = "expired_token".
+func (s *search) namesItself(text []byte, v value) bool {
+	return len(text) > len(v.key) && bytes.EqualFold(text, s.text[v.lead:s.skip(v.lead, keyByte)]) && v.lead != v.start
 }
 
 var opaqueByte = scan.NewSet(alnums + "+/=_-%.")
@@ -222,16 +235,18 @@ var opaqueByte = scan.NewSet(alnums + "+/=_-%.")
 // isBareToken reports whether the key says no more than "token", which lexers
 // and language models use too, or "credentials".
 func (s *search) isBareToken(v value) bool {
-	key := bytes.TrimSuffix(v.key, []byte("s"))
+	key, _, _ := bytes.Cut(v.key, []byte("_"))
+	key = bytes.TrimSuffix(key, []byte("s"))
 	if !is(key, vagueKey) {
 		return false
 	}
-	return s.has(v.lead, string(bytes.ToLower(key))) || count(key, lower) > 0 && !is(s.text[v.lead:s.skip(v.lead, lower)], credentialWord)
+	return is(s.of(s.wordAfter(v.lead)), vagueKey|lexerWord)
 }
 
 // isLink reports whether e is a URL, whose own parts are searched anyway.
 func (s *search) isLink(e extent) bool {
-	return s.has(s.skip(e.start, letter), "://") || s.has(e.start, "arn:")
+	end := s.skipTo(e.start, e.end, letter)
+	return end+len("://") < e.end && s.has(end, "://") || s.has(e.start, "arn:")
 }
 
 // authorization reads a header's credential, after its scheme if it has one.
@@ -341,7 +356,7 @@ func isStandIn(text []byte) bool {
 	if all(text, alnum) {
 		return false
 	}
-	if bytes.Contains(text, []byte("***")) || bytes.HasPrefix(text, []byte("••")) || bytes.HasPrefix(text, []byte("●")) {
+	if bytes.Contains(text, []byte("***")) || len(text) < 14 && (bytes.HasSuffix(text, []byte("...")) || bytes.HasSuffix(text, []byte("…"))) || bytes.HasPrefix(text, []byte("••")) || bytes.HasPrefix(text, []byte("●")) {
 		return true
 	}
 	rest := text[1:]

@@ -14,7 +14,7 @@ import (
 // nearly all others, so that the sweep can gather answers without a branch.
 type sieve struct {
 	words, prefixes [1 << 16]byte
-	infixes         [1 << 12]byte
+	infixes         [1 << 14]byte
 	// index gives the place in triggers of each word's hash.
 	index    cue.Hashed[uint16]
 	triggers []trigger
@@ -104,7 +104,7 @@ func newSieve() *sieve {
 		}
 	}
 	for _, infix := range ident.TokenInfixes() {
-		v.infixes[markSlot(head([]byte(infix)))>>4] = 1
+		v.infixes[markSlot(head([]byte(infix)))>>2] = 1
 	}
 	return v
 }

@@ -15,11 +15,10 @@ var (
 
 // spoken looks at a word that may end a cue in running text, such as "password" in "my password is hunter2".
 func (s *search) spoken(w extent) {
-	if s.at(w.end) == '2' || s.has(w.end, "'s") { // "CVV2", "the user's"
-		w.end += toInt(s.at(w.end) == '2')
-	}
+	w.end += toInt(s.at(w.end) == '2') // CVV2
 	after := s.at(w.end)
-	if !oneOf(after, " \t*,.;#)\r\n\x00") && after < 0x80 && !digit.Has(after) || after == '.' && alnum.Has(s.at(w.end+1)) && !digit.Has(s.at(w.end+1)) {
+	if !oneOf(after, " \t*,.;#)\"\r\n\x00") && after < 0x80 && !digit.Has(after) || after == '.' && alnum.Has(s.at(w.end+1)) && !digit.Has(s.at(w.end+1)) ||
+		after == '"' && !oneOf(s.at(w.end+1), ",;\r\n") {
 		return
 	}
 	m := cue.Ending(s.text[:w.end])
@@ -27,7 +26,7 @@ func (s *search) spoken(w extent) {
 		return
 	}
 	v := value{key: s.text[m.Start:w.end], lead: s.back(m.Start, keyByte), spoken: true}
-	if s.header(extent{v.lead, w.end}) || !m.Spoken {
+	if s.header(extent{v.lead, w.end}) || !m.Spoken || after == '"' {
 		return
 	}
 	switch at := s.skip(w.end, emphasis); {
@@ -112,8 +111,15 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, linked bool) bool {
 	if kind.Numbered() && !quoteMark.Has(s.at(i)) && count(s.ahead(i, 12), digit) == 0 {
 		return false
 	}
+	if quoteMark.Has(s.at(i)) && (s.at(i+1) == s.at(i) || s.isInString(v.lead, i)) {
+		return false
+	}
 	v = s.valueAt(v, i)
 	v.doubtful = true
+	// After a comma stands the value only in "the password, x7!, is", and else the next item of a list.
+	if kind.Secret() && !linked && s.follows(i, ", ") && (v.closed || count(s.text[i:s.secretEnd(v, v.end)], digit) == 0) {
+		return false
+	}
 	if kind == cue.Password {
 		e := v.extent
 		if !v.closed {
@@ -131,7 +137,12 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, linked bool) bool {
 			v.sure = len(text) >= 6
 		}
 	}
-	return !(kind == cue.Token && !linked && len(v.key) <= len("secret") && s.secretEnd(v, v.end)-v.start < 16) && s.readValue(kind, v)
+	if kind == cue.Token && !linked && len(v.key) <= len("secret") { // "the token abc" may name one
+		if text := s.text[v.start:s.secretEnd(v, v.end)]; len(text) < 12 || !isRandom(text) {
+			return false
+		}
+	}
+	return s.readValue(kind, v)
 }
 
 // isPlainPassword reports whether the word in "the password is word" is one, though it has only letters or only digits.

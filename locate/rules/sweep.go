@@ -112,7 +112,8 @@ func (m *marks) find(p *planes, i int) uint64 {
 
 	// A key may end in a digit, as in "cvv2", but a time or a pid is no key.
 	counted := (digit<<1 | digit<<2&^(letter<<1)) &^ (letter << 2)
-	m.key = (colon&^(colon<<1) | p.window(separatorPlane, i)) &^ counted
+	separator := p.window(separatorPlane, i)
+	m.key = (colon&^(colon<<1) | separator&^(separator<<1)) &^ counted
 	flag := dash & ((dash | space) << 1) & (letter >> 1) & (letter >> 2)
 	url := colon & (dot >> 1) & (dot >> 2)
 	webTime := colon & (digit << 4) & (dot << 5) & (letter << 6) // 10/Oct/2026:
@@ -142,8 +143,9 @@ func (m *marks) find(p *planes, i int) uint64 {
 	// Nine capitals and digits, with both among them; or two letters and two
 	// digits, as an IBAN starts; or "AB 12".
 	both := upper&(digits|digit<<3) | digit&(upper<<1|upper<<6|upper<<8)
+	lead := letter&(letter<<1)&^(alnum<<2) | space&(upper<<1)&(upper<<2)&^(alnum<<3)
 	m.code = both&run(upper|digit, 9) |
-		digit&(digit<<1)&((letter&(letter<<1)&^(alnum<<2))<<2|(space&(upper<<1)&(upper<<2)&^(alnum<<3))<<2)
+		digit&(digit<<1)&((space|dash)>>1)&(alnum>>2)&(lead<<2)
 
 	// Eleven bytes of digits and single gaps, which do not run into a time or an
 	// address. Adding one to a run of bits clears it: so go the digits of "blk_-123".

@@ -35,6 +35,7 @@ const (
 	ruleWallet
 	ruleAccount
 	ruleEmail
+	ruleCuedEmail
 	rulePhone
 	ruleCuedPhone
 	ruleIPv4
@@ -87,6 +88,7 @@ var table = [ruleCount]rule{
 	ruleWallet:        {"wallet", locate.Payment, shape, "to ⟦bc1qdztdm033znpjxaz9unnfkr572g8tcz5kjcg0u0⟧", "to 1c9e4b7a2d5f48e3a6b1c7d94e2f8a53"},
 	ruleAccount:       {"account", locate.Account, cued, "routing number ⟦641100487⟧", "account 2 of 3"},
 	ruleEmail:         {"email", locate.Email, shape, "mail ⟦ada@example.com⟧.", "getty@tty3.service"},
+	ruleCuedEmail:     {"email", locate.Email, shape, "email: ⟦ada@example⟧", "email: ada"},
 	rulePhone:         {"phone", locate.Phone, shape, "ring ⟦+44 20 7946 0527⟧", "09:15:27 +0100"},
 	ruleCuedPhone:     {"cued-phone", locate.Phone, cued, "Tel.: ⟦913 368 000⟧", "phone: 2"},
 	ruleIPv4:          {"ipv4", locate.IPAddress, shape, "from ⟦203.0.113.87⟧:22", "version 10.4.2.1 on 127.0.0.1"},

@@ -137,7 +137,7 @@ func (s *search) startsLine(i int) bool { return lineBreak.Has(s.at(s.back(i, bl
 // wordBefore returns the last word before i, if at most a few marks follow it on its line.
 func (s *search) wordBefore(i int) extent {
 	end := i
-	for end > max(i-4, 0) && !letter.Has(s.at(end-1)) && !lineBreak.Has(s.at(end-1)) {
+	for end > max(i-6, 0) && !alnum.Has(s.at(end-1)) && !lineBreak.Has(s.at(end-1)) {
 		end--
 	}
 	return extent{s.back(end, letter), end}

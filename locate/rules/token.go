@@ -32,12 +32,17 @@ func (s *search) token(i int) {
 // token without a prefix, or base64. It returns how far it read.
 func (s *search) longWord(i int) int {
 	word := extent{s.back(i, alnum), s.skip(i, alnum)}
+	run := extent{s.back(word.start, base64Byte), s.skipTo(word.end, len(s.text), base64Byte)}
+	if width := run.end - run.start; (width == 64 || width == 76) && s.at(run.start-1) == '\n' && s.nextLine(run.end) > 0 && count(s.text[run.start:run.start+32], upper) > 0 {
+		s.base64(run) // a line of PEM or MIME, which holds nothing else
+		s.read.code, s.read.row = run.end, run.end
+		return max(run.end, s.read.base64)
+	}
 	if n := word.end - word.start; n >= 25 && n <= 110 {
 		if name, ok := ident.Wallet(s.of(word)); ok {
 			s.addAs(ruleWallet, name, word.start, word.end)
 		}
 	}
-	run := extent{s.back(word.start, base64Byte), s.skipTo(word.end, len(s.text), base64Byte)}
 	if run.end-run.start < 16 {
 		return word.end
 	}
@@ -66,7 +71,7 @@ func (s *search) markedToken(e extent) {
 	}
 	v := sieves()
 	for i, last := e.start+1, head(s.text[e.start:e.start+3]); i+2 < e.end; i++ {
-		if last = last>>8 | uint64(s.text[i+2])<<16; v.infixes[markSlot(last)>>4] == 0 {
+		if last = last>>8 | uint64(s.text[i+2])<<16; v.infixes[markSlot(last)>>2] == 0 {
 			continue
 		}
 		if start, end, name, ok := ident.TokenAround(s.text, i); ok {

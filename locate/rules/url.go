@@ -97,12 +97,13 @@ func (s *search) userinfo(start, end int) {
 	}
 	if colon := s.find(from, end-from, ":"); colon >= 0 {
 		user.end = colon
-		if password := s.text[colon+1 : end]; !isStandIn(password) {
+		if password := s.text[colon+1 : end]; !isStandIn(password) && s.at(colon+1) != ']' {
 			s.add(ruleURLPassword, colon+1, end)
 		}
 	}
 	switch name := s.of(user); {
 	case isStandIn(name), string(name) == "git", s.has(start, "x-access-token"), s.has(start, "oauth2:"):
+	case user.end == end && count(name, upper) > 1 && all(name, letter): // a service, as Spark and Akka name theirs
 	case len(name) >= 20 && isRandom(name):
 		s.add(ruleURLPassword, user.start, user.end)
 	default:
@@ -110,21 +111,11 @@ func (s *search) userinfo(start, end int) {
 	}
 }
 
-// inUserinfo reports whether the text from start up to the @ at i ends the user
-// and password of a URL. It adds them if the URL has no scheme, as Go's MySQL
-// driver and Oracle's clients write it.
+// inUserinfo reports whether the text from start up to the @ at i ends the user and password of a URL.
 func (s *search) inUserinfo(start, i int) bool {
 	from := s.back(start, userinfoByte)
-	if scheme := bytes.LastIndex(s.text[from:i], []byte("://")); scheme >= 0 {
-		return s.userinfoEnd(from+scheme+len("://")) >= i
-	}
-	if s.has(i, "@tcp(") || s.has(i, "@unix(") {
-		if colon := s.find(from, i-from, ":"); colon > 0 {
-			s.userinfo(s.back(colon, keyByte), i)
-			return true
-		}
-	}
-	return false
+	scheme := bytes.LastIndex(s.text[from:i], []byte("://"))
+	return scheme >= 0 && s.userinfoEnd(from+scheme+len("://")) >= i
 }
 
 // dottedName looks at the word around the dot at i for a host's name or a URL

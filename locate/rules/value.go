@@ -208,6 +208,9 @@ func (s *search) block(i, depth int) extent {
 
 // below reads a value that stands under its key, whose line ends at i: in a form, or in a YAML list.
 func (s *search) below(kind cue.Kind, v value, i int) {
+	if first := s.wordAfter(s.lineStart(v.lead, reach)); first.start < v.lead && lower.Has(s.at(first.start)) && is(s.of(first), keyword) {
+		return // a block of a program
+	}
 	for item := 0; item < reach; item++ {
 		line := s.nextLine(i)
 		if line >= 0 && item == 0 && s.endsLine(line) {
@@ -224,7 +227,7 @@ func (s *search) below(kind cue.Kind, v value, i int) {
 		at = s.skipMarkup(at + 2*toInt(listed))
 		next := s.valueAt(v, at)
 		i = s.lineEnd(at, reach)
-		if rest := s.text[at:i]; bytes.Contains(rest, []byte(": ")) || bytes.Contains(rest, []byte(":*")) || bytes.HasSuffix(rest, []byte(":")) || s.startsKey(at) && kind != cue.Cookie {
+		if rest := s.text[at:i]; s.has(at, `"""`) || bytes.Contains(rest, []byte(": ")) || bytes.Contains(rest, []byte(":*")) || bytes.HasSuffix(rest, []byte(":")) || s.startsKey(at) && kind != cue.Cookie {
 			return
 		}
 		// Only a whole line is taken for a value, and only if it looks like one.
@@ -266,6 +269,8 @@ func (s *search) readKind(kind cue.Kind, v value) bool {
 		return s.username(v, ruleUsername) || v.closed && s.fullName(v)
 	case cue.PIN, cue.GovID, cue.Card, cue.Account, cue.Phone, cue.Postcode:
 		return s.cuedCode(kind, v)
+	case cue.Email:
+		return s.cuedEmail(v)
 	case cue.BIC:
 		return s.bic(v)
 	case cue.MAC:

@@ -24,7 +24,7 @@ const (
 	technical
 	weakKey
 	vagueKey
-	credentialWord
+	lexerWord
 	longPIN
 	scheme
 	cookieAttribute
@@ -94,7 +94,7 @@ var wordLists = [...]struct {
 	{keyword, `true false null nil none undefined nan n/a na tbd todo yes no on off string str int integer bool boolean
 		number float bytes byte text varchar char any object array void required optional redacted masked hidden filtered
 		removed unset unknown empty self this cls var let const val def class func function fn async await new return import
-		public private protected static final export interface if elif else for while lambda typeof not secretstr`},
+		public private protected static final export interface if elif else for while case continue break raise lambda typeof not secretstr`},
 	// Ordinary words that are also real logins and default passwords.
 	{account, `root admin administrator test guest user postgres mysql oracle ubuntu nobody daemon git password secret changeme
 		support default operator anonymous`},
@@ -107,9 +107,9 @@ var wordLists = [...]struct {
 	{askingWord, `your enter insert replace`},
 	{technical, `sha md pbkdf bcrypt argon utf base aes rsa oauth http ipv x86 rfc pkcs tls ssl wpa 2fa v1 v2 v3 ssh2 win32 e.g i.e`},
 	{weakKey, `pass pwd pw clave mdp mnemonic`},
-	{vagueKey, `token credential creds jwt bearer pat jeton csrf`},
-	{credentialWord, `access refresh auth api bearer bot session secret oauth security private personal`},
-	{longPIN, `pin tan otp nip puk ode`},
+	{vagueKey, `token credential creds jwt bearer jeton csrf`},
+	{lexerWord, `tokens credentials wtoken last first prev cur current start end open close sentinel pad audio image video`},
+	{longPIN, `pin tan otp nip puk`},
 	{scheme, `bearer basic token digest negotiate ntlm apikey api-key oauth bot ssws jwt key sharedkey`},
 	{cookieAttribute, `path domain expires max-age samesite secure httponly partitioned priority version comment`},
 	{yamlTag, `ref sub vault secret env getatt include importvalue join`},
@@ -138,7 +138,7 @@ var wordLists = [...]struct {
 	// Keys of numbers that machines make.
 	{machineKey, `trace span traceid spanid order invoice request seq serial offset size bytes timestamp ts nonce checksum
 		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
-	{versionWord, `version versions ver v release build firmware fw kernel section sections chapter clause paragraph rev
+	{versionWord, `version versions ver v release build firmware fw kernel section sections sec chapter clause paragraph rev
 		revision upgrade upgraded upgrading downgrade bump bumped bios driver rfc sdk versión versão versione versie oid`},
 	{networkWord, `ip addr address host peer dns gateway via src dst remote nameserver resolver ping`},
 	{fileSuffix, `png jpg jpeg gif svg webp ico css js jsx ts tsx json yaml yml toml xml html htm php txt log csv pdf doc docx
