@@ -121,7 +121,7 @@ var table = []row{
 		nutzername, utilisateur, nom d'utilisateur, identifiant, usuario, nombre de usuario, nome de usuário, utilizador,
 		nome de utilizador, utente, nome utente, gebruiker, gebruikersnaam`},
 	{Username, 0, `login, logname, logon, ruser, euser, suser, duser, usr, uname, uid, nick, nickname, gamertag, account name,
-		sam account name, principal, principal name, upn, pguser, dbuser, authuser, remoteuser, ugi, twitter, instagram,
+		sam account name, principal name, upn, pguser, dbuser, authuser, remoteuser, ugi, twitter, instagram,
 		twitter handle, user handle, social handle, skype, telegram, github handle, anmeldename, pseudo`},
 
 	{Person, glued, `surname`},
@@ -152,7 +152,7 @@ var table = []row{
 	{Address, 0, `addr, billing, shipping, residence, residencia, residenza`},
 	{Street, 0, `street, street name, street address, address line, addr line, home address, postal address,
 		mailing address, billing address, shipping address, delivery address, residential address, property address,
-		house number, house no, building number, street number, apartment, apt, po box, secondary address, straße, strasse,
+		house number, house no, building number, street number, apartment, apt no, apt number, apartment number, po box, secondary address, straße, strasse,
 		hausnummer, anschrift, wohnanschrift, rue, adresse postale, adresse de livraison, adresse de facturation, domicile,
 		calle, domicilio, dirección postal, dirección de envío, dirección de facturación, dirección para correspondencia,
 		rua, morada, logradouro, endereço de entrega, indirizzo di spedizione, straat, straatnaam, huisnummer, woonadres`},

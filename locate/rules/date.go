@@ -70,8 +70,9 @@ func (s *search) birthDate(v value) bool {
 		if typed := s.skipTo(start, min(v.end, start+12), mistypedDate); !v.spoken && count(s.text[start:typed], digit) >= 7 && count(s.text[start:typed], digit) == typed-start-2 {
 			return s.add(ruleBirthDate, start, typed)
 		}
+		// A field may hold a spreadsheet's serial number or a Unix time.
 		year := n == 4 && (s.has(start, "19") || s.has(start, "20"))
-		if !year && n != 6 && n != 8 || v.spoken && n != 8 || identByte.Has(s.at(end)) {
+		if !year && n != 6 && n != 8 && (n < 5 || n > 13 || end != v.end || !v.closed) || v.spoken && n != 8 || identByte.Has(s.at(end)) {
 			return false
 		}
 	}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"unicode/utf8"
+
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
 	"github.com/piighost/piighost/locate/rules/ident"
@@ -34,19 +36,34 @@ func (s *search) digitRow(i int) int {
 	for limit := max(i-40, 0); start > limit && (digit.Has(s.text[start-1]) || isGap(s.text[start-1]) && digit.Has(s.at(start-2))); {
 		start--
 	}
+	s.afterOtherScript(s.skipTo(start, i, gapByte))
 	for at := s.skipTo(start, i, gapByte); ; {
 		end := s.skipTo(at, len(s.text), digit)
 		if end-at == 12 && s.at(end) == '.' {
 			s.paddedAddress(at, end)
 		}
 		// A value starts after a space or a slash, and has eleven bytes or more.
-		if (at == start || oneOf(s.at(at-1), " /") || at-start < 2) && (digit.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))) {
+		if (at == start || oneOf(s.at(at-1), " /") || at-start < 2) && (codeByte.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))) {
 			end = max(end, s.numberAt(at, end))
 		}
 		if !isGap(s.at(end)) || !digit.Has(s.at(end+1)) {
 			return max(end, i+1)
 		}
 		at = end + 1
+	}
+}
+
+// afterOtherScript reads the number at i if a cue in a script that the sieve does not know stands before it.
+func (s *search) afterOtherScript(i int) {
+	end := i - toInt(s.at(i-1) == ' ')
+	if s.at(end-1) < utf8.RuneSelf {
+		return
+	}
+	for _, particle := range [...]string{"是", "为", "は", "는"} {
+		end -= len(particle) * toInt(s.follows(end, particle))
+	}
+	if m := cue.Ending(s.text[:end]); m.Kind.Numbered() {
+		s.readValue(m.Kind, s.valueAt(value{key: s.text[m.Start:end], lead: m.Start, spoken: true}, i))
 	}
 }
 
@@ -141,6 +158,7 @@ func (s *search) code(i int) int {
 	if i-start >= reach || s.at(start-1) == '_' {
 		return next
 	}
+	s.afterOtherScript(start)
 	if s.has(start, "iban") {
 		start += len("iban")
 	}
@@ -339,6 +357,8 @@ func (s *search) isCode(kind cue.Kind, e extent, v value, digits, chars int) boo
 		return false
 	case s.has(e.start, "0x") && kind != cue.Card, isUUID(text), quad && digits < 13 && count(text, gapByte) == 3 && kind != cue.GovID:
 		return false
+	case digit.Has(s.at(whole+1)) && s.at(whole) == '.' && whole == e.start+1 && kind != cue.Phone, s.at(e.start-1) == ':' && lower.Has(text[0]) && !v.closed && chars > 2:
+		return false // a version, or a package's architecture
 	case s.at(whole) == '.' && s.skip(whole+1, digit) == e.end && e.end-whole != 4 && kind != cue.Phone:
 		return false // a fraction
 	case s.dateEnd(e.start, false) >= e.end && digits <= 8 && count(text, gapByte) == 2 && (kind != cue.Account || digits > 6):

@@ -55,7 +55,7 @@ var planeSets = [wordPlane]*scan.Set{
 	colonPlane:      scan.NewSet(":"),
 	underscorePlane: scan.NewSet("_"),
 	separatorPlane:  scan.NewSet("=|\t"), // may follow a key, as a colon may
-	signPlane:       scan.NewSet("@<#"),  // start something by themselves
+	signPlane:       scan.NewSet("@<#~"), // start something by themselves
 	openerPlane:     scan.NewSet("+("),   // do so too, but not before a letter
 }
 
@@ -152,7 +152,8 @@ func (m *marks) find(p *planes, i int) uint64 {
 	underscore := p.window(underscorePlane, i)
 	free := digit & (digit + digit&(underscore<<1|underscore<<2&(dash<<1)))
 	hour := colon & (digit >> 1)
-	m.row = free & run(free|(joint|space)&(free<<1), 11) &^ (hour>>1 | hour>>2 | m.quad>>1 | m.quad>>2 | m.quad>>3)
+	check := upper & (free<<1 | free<<2) &^ (alnum >> 1) // a check letter
+	m.row = (free | check) & run(free|check|(joint|space)&(free<<1), 11) &^ (hour>>1 | hour>>2 | m.quad>>1 | m.quad>>2 | m.quad>>3)
 
 	return m.key | m.sign | m.word | m.prefix | m.long | m.quad | m.colons | m.joined | m.code | m.row
 }
@@ -243,6 +244,8 @@ func (s *search) sign(i int) {
 		if letter.Has(s.at(i-1)) || letter.Has(s.at(i-2)) {
 			s.spoken(extent{i, i + 1})
 		}
+	case '~':
+		s.infix(max(i-2, 0))
 	case '+':
 		s.plus(i)
 	case '(':

@@ -24,7 +24,7 @@ func (t through) find(ctx context.Context, text locate.Text, found []locate.Span
 	}
 	s := searches.Get().(*search)
 	defer s.release()
-	s.text, s.high = text.Bytes, highByte.Mask(s.high, text.Bytes)
+	s.text, s.breaks = text.Bytes, lineBreak.Mask(s.breaks, text.Bytes)
 	if depth >= maxDepth || !s.buildView() {
 		return found, nil
 	}

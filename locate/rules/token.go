@@ -71,12 +71,16 @@ func (s *search) markedToken(e extent) {
 	}
 	v := sieves()
 	for i, last := e.start+1, head(s.text[e.start:e.start+3]); i+2 < e.end; i++ {
-		if last = last>>8 | uint64(s.text[i+2])<<16; v.infixes[markSlot(last)>>2] == 0 {
-			continue
+		if last = last>>8 | uint64(s.text[i+2])<<16; v.infixes[markSlot(last)>>2] != 0 {
+			s.infix(i)
 		}
-		if start, end, name, ok := ident.TokenAround(s.text, i); ok {
-			s.addAs(ruleToken, name, start, end)
-		}
+	}
+}
+
+// infix adds the token whose mark stands at i, if there is one.
+func (s *search) infix(i int) {
+	if start, end, name, ok := ident.TokenAround(s.text, i); ok {
+		s.addAs(ruleToken, name, start, end)
 	}
 }
 
