@@ -10,7 +10,7 @@ const (
 )
 
 // Features are the rows of the network's first layer that a token adds up.
-type Features [49]uint16
+type Features [51]uint16
 
 // Rows is the number of those rows.
 const Rows = 65536
@@ -72,7 +72,10 @@ func (w *Window) Extract(rows *Features) {
 
 	left, right := uint64(t.class)<<2|c, uint64(a1.class)<<2|c
 	f = f.hashed(uint64(b1.Shape)<<24|left<<18|uint64(t.Shape)<<12|right<<6|uint64(a1.Shape), 11)
-	f = f.hashed(uint64(b1.Entry.Get(Identity))<<6|left, 12)
+	s := t.Setting
+	f = f.one(uint32(c)<<8|uint32(s.digits<<6|s.capitals<<4|s.glue<<2|s.length), 1024)
+	f = f.one(uint32(c)<<8|t.Entry.Get(Lowercase)>>1<<6|t.Entry.Get(AsPerson)>>2<<4|uint32(s.digits<<2|s.capitals), 1024)
+	f = f.hashed(uint64(b1.Entry.Get(Identity))<<6|left, 11)
 	f = f.hashed(uint64(a1.Entry.Get(Identity))<<6|right, 11)
 	f = f.hashed(uint64(b2.Entry.Get(Identity))<<14|uint64(b1.Entry.Get(Identity))<<2|c, 11)
 	f.pair(b1, t).pair(t, a1)

@@ -1,9 +1,9 @@
 package tagger
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/piighost/piighost/internal/scan"
 )
@@ -12,111 +12,151 @@ import (
 // makes logs cheap. Bitmaps rule out numbers and identifiers, a memo rules out
 // the words that were seen to be ordinary, and the lexicon decides on the rest.
 type gate struct {
-	digits, upper, glue, seeds scan.Bits
-	// quiet holds hashes of spellings that are seeds nowhere.
-	quiet [2048]uint64
+	seeds scan.Bits
+	// quiet holds the spellings that are seeds nowhere.
+	quiet [4096]spelling
 }
 
-var gateSets = sync.OnceValue(func() [3]*scan.Set {
-	return [3]*scan.Set{scan.NewSet(scan.Digits), scan.NewSet(scan.Upper), scan.NewSet("._/-@#$")}
-})
+// A spelling is a word of up to 16 bytes, padded with zeros.
+type spelling struct{ first, second uint64 }
 
 // Seeds marks the starts of the words that are worth scoring for people and
 // addresses; if wide, of all words with a capital too. One Text must always be
 // used with the same lexicon and the same width.
 func (t *Text) Seeds(wide bool) scan.Bits {
-	sets := gateSets()
-	t.digits = sets[0].Mask(t.digits, t.bytes)
-	t.upper = sets[1].Mask(t.upper, t.bytes)
-	t.glue = sets[2].Mask(t.glue, t.bytes)
-	t.seeds = slices.Grow(t.seeds[:0], len(t.glue))[:len(t.glue)]
+	n := len(t.glue)
+	t.seeds = slices.Grow(t.seeds[:0], n)[:n]
 	clear(t.seeds)
 
+	allEnds, digits, allUpper, glue := t.words.Ends[:n], t.digits[:n], t.upper[:n], t.glue[:n]
 	var borrow, carry, glued, small uint64
-	for w, starts := range t.words.Starts {
-		ends, upper := t.words.Ends[w], t.upper[w]
-		var inside uint64
+	for w, starts := range t.words.Starts[:n] {
+		ends, upper := allEnds[w], allUpper[w]
+		var inside, spoilt uint64
 		inside, borrow = bits.Sub64(ends, starts, borrow)
-		// A word is spoilt by a digit, by a capital after three small letters,
-		// or by being a small-lettered part of a path or a dotted name. Adding
-		// the spoilers to the word carries a bit to its end.
+		// A word is spoilt by a digit, by a capital after three small letters, or
+		// by being a small-lettered part of a path or a dotted name. Adding the
+		// spoilers to the word carries a bit to its end.
 		lower := inside &^ upper
 		humps := upper & (lower<<1 | small>>63) & (lower<<2 | small>>62) & (lower<<3 | small>>61)
-		spoilers := inside & (t.digits[w] | humps | starts&lower&(t.glue[w]<<1|glued))
-		glued, small = t.glue[w]>>63, lower
-		var spoilt uint64
+		spoilers := inside & (digits[w] | humps | starts&lower&(glue[w]<<1|glued))
 		spoilt, carry = bits.Add64(inside, spoilers, carry)
-
-		for m := ends &^ spoilt; m != 0; m &= m - 1 {
-			end := w<<6 + bits.TrailingZeros64(m)
-			start := w<<6 + bits.Len64(starts&(m-1)&^m) - 1
-			if start < w<<6 {
-				start = previous(t.words.Starts, end)
-			}
-			if hash := spelling(t.bytes[start:end]); hash == 0 || t.quiet[hash>>53] != hash {
-				if t.consider(start, end, wide) {
-					t.quiet[hash>>53] = hash
-				}
-			}
+		// Nor is a word of one or two letters a seed, unless it has a capital and a small one.
+		short := starts<<1 | (starts&lower)<<2
+		glued, small = glue[w]>>63, lower
+		if m := ends &^ spoilt &^ short; m != 0 {
+			t.sift(w, m, wide)
 		}
 	}
 	return t.seeds
 }
 
-// spelling hashes a word of up to 16 bytes. For the rest it is 0.
-func spelling(word []byte) uint64 {
-	n := len(word)
-	if n > 16 || cap(word) < 16 {
-		return 0
+// sift considers the words that end at the given bits of word w of the bitmaps.
+func (t *Text) sift(w int, ends uint64, wide bool) {
+	text, starts := t.bytes, t.words.Starts[w]
+	var earlier uint64
+	if w > 0 {
+		earlier = t.words.Starts[w-1]
 	}
-	first := le.Uint64(word[:8]) << (uint(8-min(n, 8)) * 8 & 63)
-	last := le.Uint64(word[8:16]) << (uint(16-n) * 8)
-	return first*0x9e3779b97f4a7c15 ^ bits.RotateLeft64(first, 29)*0xff51afd7ed558ccd ^ (last^last>>31)*0xd6e8feb86659fd93
+	for ; ends != 0; ends &= ends - 1 {
+		at := uint(bits.TrailingZeros64(ends)) & 63
+		size := uint(bits.LeadingZeros64(starts<<1<<(63-at)|earlier>>at)) + 1
+		end := w<<6 + int(at)
+		start := end - int(size)
+		if size > 16 || start+16 > len(text) {
+			if size < maxWord {
+				t.consider(start, end, wide)
+			}
+			continue
+		}
+		word, keep := (*[16]byte)(text[start:]), &prefixes[size]
+		s := spelling{le.Uint64(word[:]) & keep.first, le.Uint64(word[8:]) & keep.second}
+		if memo := &t.quiet[(s.first+s.second)*0x9e3779b97f4a7c15>>52]; *memo != s && t.consider(start, end, wide) {
+			*memo = s
+		}
+	}
 }
+
+// prefixes holds the masks that keep the first bytes of a spelling.
+var prefixes = func() (p [17]spelling) {
+	for n := range p {
+		p[n] = spelling{1<<(8*n) - 1, 1<<(8*max(n-8, 0)) - 1}
+	}
+	return p
+}()
 
 // consider marks the seeds that a word gives, and reports whether it is one
 // that never gives any.
 func (t *Text) consider(start, end int, wide bool) (quiet bool) {
 	word := ReadWord(t.bytes[start:end])
+	if word.Shape < Lower || word.Shape > twoHumps || word.Shape == Lower && word.size < 3 {
+		return true
+	}
 	entry := t.lexicon.Lookup(word.Key())
 	var seed bool
 	switch word.Shape {
 	case Lower:
-		seed = entry.Get(SeedLower) != 0
+		seed = entry.Get(SeedLower) != 0 || entry.Get(Street) != 0
 	case Title:
 		seed = entry.Get(SeedTitle) != 0 || entry == 0 || wide
 	case twoHumps:
 		seed = entry.Get(SeedUpper) != 0 || word.head&0xffff == 'm'|'c'<<8 || wide
 	case Upper:
-		seed = entry.Get(SeedUpper) != 0 || wide
+		seed = entry.Get(SeedUpper) != 0 || entry.Get(Street) != 0 || wide
+	default:
 	}
-	leads := entry.Get(Leads) != 0
-	if !seed && !leads {
-		return true
-	}
-	rest := t.bytes[end:]
-	if seed && !(word.size == 3 && beforeDate(rest)) && !(t.inIdentifier(start, end) && (word.Shape == Lower || entry.Get(Given) < 2)) {
+	if seed && !t.excused(start, end, &word, entry) {
 		t.seeds.Set(start)
 	}
-	if leads && len(rest) > 2 && (rest[0] == ' ' || rest[0] == '.' && rest[1] == ' ') {
-		// One short word may come between, as in "name is".
-		if next := t.Next(end); t.follows(next, end) {
-			end = t.words.Ends.Next(next + 1)
-			if last := t.Next(end); end-next <= 3 && t.follows(last, end) {
-				t.seeds.Set(last)
-			}
-			t.seeds.Set(next)
+	if entry.Get(Leads) != 0 {
+		t.follow(end)
+		return false
+	}
+	return !seed
+}
+
+// excused reports whether a word's place shows that it is no name there.
+func (t *Text) excused(start, end int, word *Word, entry Entry) bool {
+	if word.size == 3 && beforeDate(t.bytes[end:]) {
+		return true
+	}
+	if t.inIdentifier(start, end) && (word.Shape == Lower || entry.Get(Given) < 2) {
+		return true
+	}
+	if word.Shape == Lower && (start > 0 && t.bytes[start-1] == '=' || end < len(t.bytes) && t.bytes[end] == '(') {
+		return true // a variable or a function
+	}
+	if word.Shape == Lower && entry.Get(SeedLower) == 0 {
+		// "road" and "way" are streets only soon after a house number.
+		before := t.bytes[max(start-24, 0):start]
+		return !bytes.ContainsAny(before[bytes.LastIndexByte(before, 0)+1:], scan.Digits)
+	}
+	// In a log, "Will" and "Block" start a message.
+	return entry.Get(Lowercase) >= 4 && entry.Get(AsPerson) <= 6 && entry.Get(Street) == 0 && t.Setting(start, end).logLike()
+}
+
+// follow makes a seed of the word after a title or a greeting. One short word
+// may come between, as in "name is".
+func (t *Text) follow(end int) {
+	for range 2 {
+		start := t.Next(end)
+		if start < 0 || start-end > 2 || t.bytes[start-1] != ' ' && t.bytes[start-1] != '.' || t.digits.Has(start) {
+			return
+		}
+		end = t.words.Ends.Next(start + 1)
+		word := ReadWord(t.bytes[start:end])
+		e := t.lexicon.Lookup(word.Key())
+		plain := e.Get(Lowercase) >= 5 && e.Get(Given) < 2 && (word.Shape == Lower || e.Get(Family) == 0)
+		if word.Shape == initial || word.Shape <= Upper && !plain && e.Get(Leads) == 0 {
+			t.seeds.Set(start)
+		}
+		if end-start > 3 {
+			return
 		}
 	}
-	return false
 }
 
-// follows reports whether a word that is no number starts at next, close to end.
-func (t *Text) follows(next, end int) bool {
-	return next >= 0 && next-end <= 2 && !t.digits.Has(next)
-}
-
-// inIdentifier reports whether a word is a part of a path, a dotted name, a call or a key.
+// inIdentifier reports whether a word is a part of a path, a dotted name or a key.
 func (t *Text) inIdentifier(start, end int) bool {
 	joins := func(i int) bool {
 		return t.glue.Has(i) && t.bytes[i] != '-' && t.words.Ends.Has(i) && t.words.Starts.Has(i+1)
@@ -128,15 +168,19 @@ func (t *Text) inIdentifier(start, end int) bool {
 	return start > 2 && joins(start-1) && !t.upper.Has(start-2) && !t.upper.Has(start-3)
 }
 
-// beforeDate reports whether a word of three letters is the "Jun" or the "Sun" of a time stamp.
+// beforeDate reports whether rest is what follows the month or the weekday of
+// a time stamp: " 14 15:16", "  4 15:16", " Jun 14 15:16" or " 14, 2021".
 func beforeDate(rest []byte) bool {
-	if len(rest) < 8 {
-		return false
-	}
-	if rest[0] == ' ' && rest[1] > '9' && rest[4] == ' ' {
+	if len(rest) > 4 && rest[0] == ' ' && rest[1] > '9' && rest[4] == ' ' {
 		rest = rest[4:]
 	}
-	digit := func(c byte) bool { return c-'0' < 10 }
-	return (rest[0] == ' ' || rest[0] == ',') && digit(rest[2]) && !digit(rest[3]) || rest[0] == ',' && digit(rest[2]) ||
-		rest[0] == ' ' && digit(rest[1]) && rest[2] == ' '
+	digits := 0
+	for _, c := range rest[:min(len(rest), 6)] {
+		if c-'0' < 10 {
+			digits++
+		} else if c != ' ' && c != ',' && c != ':' {
+			return false
+		}
+	}
+	return digits >= 3 && (rest[2] == ' ' || rest[2] == ',' || len(rest) > 3 && (rest[3] == ' ' || rest[3] == ','))
 }

@@ -27,6 +27,7 @@ const (
 	SeedLower Trait = 41<<4 | 1  // worth scoring in lower case
 	SeedTitle Trait = 42<<4 | 1  // worth scoring with a capital
 	SeedUpper Trait = 43<<4 | 1  // worth scoring in capitals
+	Street    Trait = 45<<4 | 1  // mostly in addresses, as "Avenue"
 	Leads     Trait = 44<<4 | 1  // a name often follows, as after "Mr"
 )
 
@@ -66,10 +67,9 @@ func slot(b *[bucketSize]byte, fingerprint uint16) int {
 // Lookup returns the entry under a Word's Key.
 func (l Lexicon) Lookup(key uint64) Entry {
 	b, fingerprint := l.bucket(key)
-	if i := slot(b, fingerprint); i < 8 {
-		return Entry(le.Uint64(b[14+6*i:]) >> 16)
-	}
-	return 0
+	// Without a branch here, the cache misses of neighbouring words overlap.
+	i := slot(b, fingerprint)
+	return Entry(le.Uint64(b[14+6*(i&7):]) >> 16 & uint64(i>>3-1))
 }
 
 // Add files an entry unless its bucket is full, so the most useful words go in first.

@@ -41,6 +41,7 @@ type Tagger struct {
 	// tokens[first:last] have been read, around the seed at the middle.
 	tokens      [2*reach + len(Window{}) + 1]Token
 	first, last int
+	scores      [2*reach + len(Window{}) + 1]Scores
 	tags        [2*reach + len(Window{}) + 1]Tags
 }
 
@@ -71,6 +72,9 @@ func (t *Tagger) Tag(found []Entity) []Entity {
 			continue
 		}
 		if from, to := t.grow(at, done); from < to {
+			for i := from; i < to; i++ {
+				t.tags[i] = t.scores[i].Odds()
+			}
 			Settle(t.tags[from:to])
 			found = t.collect(found, from, to)
 			done = t.tokens[to-1].End
@@ -85,7 +89,9 @@ func (t *Tagger) Tag(found []Entity) []Entity {
 func (t *Tagger) grow(start, done int) (from, to int) {
 	const seed = reach + Behind
 	t.text.Read(&t.tokens[seed], start)
-	t.first, t.last = seed, seed+1
+	if t.first, t.last = seed, seed+1; !t.open(seed) {
+		return 0, 0
+	}
 	begins, continues := t.score(seed)
 	if !begins && !continues {
 		return 0, 0
@@ -105,10 +111,16 @@ func (t *Tagger) grow(start, done int) (from, to int) {
 
 // open reports whether token i, which has been read, can be in an entity.
 func (t *Tagger) open(i int) bool {
-	return t.tokens[i].Shape != edge && !t.skip.Has(t.tokens[i].Start)
+	tok := &t.tokens[i]
+	// Capitals before an underscore or in angle brackets are a constant or a placeholder.
+	text := t.text.bytes
+	if tok.Shape == Upper && tok.End < len(text) && (text[tok.End] == '_' || tok.Start > 0 && text[tok.Start-1] == '<') {
+		return false
+	}
+	return tok.Shape != edge && !t.skip.Has(tok.Start)
 }
 
-// score fills in the odds of token i, and reports whether it might begin or continue an entity.
+// score fills in the scores of token i, and reports whether it might begin or continue an entity.
 func (t *Tagger) score(i int) (begins, continues bool) {
 	for ; t.first > i-Behind; t.first-- {
 		t.text.before(&t.tokens[t.first-1], &t.tokens[t.first])
@@ -116,47 +128,74 @@ func (t *Tagger) score(i int) (begins, continues bool) {
 	for ; t.last <= i+Ahead; t.last++ {
 		t.text.after(&t.tokens[t.last], &t.tokens[t.last-1])
 	}
-	scores := t.model.score((*Window)(t.tokens[i-Behind:]))
+	tok, scores := &t.tokens[i], &t.scores[i]
+	tok.Setting = t.text.Setting(tok.Start, tok.End)
+	t.model.score((*Window)(t.tokens[i-Behind:]), scores)
 	for k := range Kinds {
 		begins = begins || t.wanted[k] && scores[k] > unlikely
 		continues = continues || t.wanted[k] && scores[Kinds+k] > unlikely
 	}
-	t.tags[i] = scores.Odds()
+	return begins, continues
+}
+
+// weigh returns the probabilities that token i begins and that it continues an entity of a wanted kind.
+func (t *Tagger) weigh(i int) (begins, continues float32) {
+	for k := range Kinds {
+		if t.wanted[k] {
+			begins, continues = begins+t.tags[i][k], continues+t.tags[i][Kinds+k]
+		}
+	}
 	return begins, continues
 }
 
 // collect appends the entities among the settled tokens from..to.
 func (t *Tagger) collect(found []Entity, from, to int) []Entity {
-	for i := from; i < to; {
-		var entity Entity
-		var votes [Kinds]float32
-		for first := i; i < to; i++ {
-			var begins, continues float32
-			for k := range Kinds {
-				if t.wanted[k] {
-					begins, continues = begins+t.tags[i][k], continues+t.tags[i][Kinds+k]
-				}
+	first := from
+	for i := from; i < to; i++ {
+		begins, continues := t.weigh(i)
+		if inside := begins+continues >= joins; !inside || begins > continues {
+			found = t.appendEntity(found, first, i)
+			if first = i; !inside {
+				first++
 			}
-			if i == first {
-				entity.Start = t.tokens[i].Start
-			} else if begins+continues < joins || continues < begins {
-				break
-			}
-			entity.End, entity.Score = t.tokens[i].End, min(max(entity.Score, begins+continues), 1)
-			for k := range Kinds {
-				if t.wanted[k] {
-					votes[k] += t.tags[i].Of(k)
-				}
-			}
-			if entity.Score < joins {
-				i++
-				break
-			}
-		}
-		if entity.Score >= joins {
-			entity.Kind = Kind(slices.Index(votes[:], slices.Max(votes[:])))
-			found = append(found, entity)
 		}
 	}
-	return found
+	return t.appendEntity(found, first, to)
+}
+
+// appendEntity appends the tokens from..to, less the doubtful ordinary words at their ends.
+func (t *Tagger) appendEntity(found []Entity, from, to int) []Entity {
+	stray := func(i int) bool {
+		begins, continues := t.weigh(i)
+		return begins+continues < 0.5 && t.tokens[i].Shape == Lower && t.tokens[i].Entry.Get(Lowercase) >= 5
+	}
+	for from < to && stray(from) {
+		from++
+	}
+	for from < to && stray(to-1) {
+		to--
+	}
+	if from == to {
+		return found
+	}
+	var score float32
+	var votes [Kinds]float32
+	for i := from; i < to; i++ {
+		begins, continues := t.weigh(i)
+		score = min(max(score, begins+continues), 1)
+		for k := range Kinds {
+			if t.wanted[k] {
+				votes[k] += t.tags[i].Of(k)
+			}
+		}
+	}
+	kind := Kind(slices.Index(votes[:], slices.Max(votes[:])))
+	// "Lovelace, Ada" is one person. "Wei Zhang, Li Na" are two, as are names on two lines.
+	for i := from + 1; i < to && kind == Person; i++ {
+		if class := t.tokens[i].class; class == gapLine || class == gapComma && i-from > 1 && to-i > 1 {
+			found = append(found, Entity{t.tokens[from].Start, t.tokens[i-1].End, kind, score})
+			from = i
+		}
+	}
+	return append(found, Entity{t.tokens[from].Start, t.tokens[to-1].End, kind, score})
 }

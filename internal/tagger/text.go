@@ -34,6 +34,8 @@ type Token struct {
 	// The gap before the word: a hash of its characters, and its class.
 	gap   uint16
 	class uint8
+	// Setting is needed only at the centre of a Window, and Read leaves it out.
+	Setting Setting
 }
 
 // Text reads the tokens of a text from any place in either direction.
@@ -41,21 +43,43 @@ type Text struct {
 	lexicon Lexicon
 	bytes   []byte
 	words   scan.Words
-	escapes scan.Bits
+	// glue is what joins the parts of identifiers, and breaks are the ends of lines and cells.
+	digits, upper, glue, breaks scan.Bits
 	gate
 }
 
-var escapeBytes = scan.NewSet(escapeStarts)
+var (
+	digitBytes = scan.NewSet(scan.Digits)
+	upperBytes = scan.NewSet(scan.Upper)
+	glueBytes  = scan.NewSet("._/-@#$")
+	breakBytes = scan.NewSet("\n\x00" + escapeStarts)
+)
 
 // Reset marks the words of a new text, reusing t's memory.
 func (t *Text) Reset(lexicon Lexicon, text []byte) {
 	t.lexicon, t.bytes = lexicon, text
 	t.words.Mark(text)
-	t.escapes = escapeBytes.Mask(t.escapes, text)
-	for i := t.escapes.Next(0); i >= 0; i = t.escapes.Next(i + 1) {
-		if r, size := decode(text[i:]); size > 1 {
-			t.mend(i, i+size, r >= utf8.RuneSelf && unicode.IsLetter(r) && r < 0x2000)
+	t.digits = digitBytes.Mask(t.digits, text)
+	t.upper = upperBytes.Mask(t.upper, text)
+	t.glue = glueBytes.Mask(t.glue, text)
+	t.breaks = breakBytes.Mask(t.breaks, text)
+	for w, m := range t.breaks {
+		for ; m != 0; m &= m - 1 {
+			if i := w<<6 + bits.TrailingZeros64(m); text[i] > '\n' {
+				t.unescape(i)
+			}
 		}
+	}
+}
+
+// unescape mends the bitmaps for the escape at i, if there is one.
+func (t *Text) unescape(i int) {
+	r, size := decode(t.bytes[i:])
+	if r != '\n' {
+		t.breaks.Clear(i)
+	}
+	if size > 1 {
+		t.mend(i, i+size, r >= utf8.RuneSelf && r < 0x2000 && unicode.IsLetter(r))
 	}
 }
 
@@ -65,6 +89,8 @@ func (t *Text) mend(start, end int, isLetter bool) {
 	for i := start + 1; i < end; i++ {
 		starts.Clear(i)
 		ends.Clear(i)
+		t.digits.Clear(i)
+		t.upper.Clear(i)
 	}
 	switch {
 	case isLetter && ends.Has(start):
@@ -75,19 +101,6 @@ func (t *Text) mend(start, end int, isLetter bool) {
 		ends.Clear(end)
 	default:
 		starts.Set(end)
-	}
-}
-
-// previous returns the last set bit before i, or -1.
-func previous(b scan.Bits, i int) int {
-	w := i >> 6
-	for m := b[w] & (1<<(i&63) - 1); ; m = b[w] {
-		if m != 0 {
-			return w<<6 + bits.Len64(m) - 1
-		}
-		if w--; w < 0 {
-			return -1
-		}
 	}
 }
 

@@ -69,23 +69,31 @@ func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([
 			s.Skip(span.Start, span.End)
 		}
 	}
-	s.placeholders = token.Find(s.placeholders[:0], text.Bytes, nil)
-	for _, p := range s.placeholders {
-		s.Skip(p.Start, p.End)
-	}
-
 	s.entities = s.Tag(s.entities[:0])
-	ahead := s.placeholders
 	for _, e := range s.entities {
-		for len(ahead) > 0 && ahead[0].End+nearPlaceholder < e.Start {
-			ahead = ahead[1:]
-		}
-		near := len(ahead) > 0 && ahead[0].Start < e.End+nearPlaceholder
-		if e.Score >= rethreshold || e.Score >= threshold && !near {
+		if e.Score >= s.least(text.Bytes, e) {
 			found = appendSpan(found, text.Bytes, e)
 		}
 	}
 	return found, nil
+}
+
+// least returns the score that an entity needs to be a finding.
+func (s *scratch) least(text []byte, e tagger.Entity) float32 {
+	if e.Score < threshold {
+		return threshold
+	}
+	from := max(e.Start-nearPlaceholder, 0)
+	s.placeholders = token.Find(s.placeholders[:0], text[from:min(e.End+nearPlaceholder, len(text))], nil)
+	for _, p := range s.placeholders {
+		if from+p.Start < e.End && e.Start < from+p.End {
+			return math.MaxFloat32
+		}
+	}
+	if len(s.placeholders) > 0 {
+		return rethreshold
+	}
+	return threshold
 }
 
 // appendSpan appends an entity, with the bracket that it leaves open.

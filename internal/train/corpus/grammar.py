@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from .people import ABROAD, HOME, People, faker
+from .people import HOME, People, faker
 from .rows import ADDRESS, LOCATION, ORG, PERSON, Run
 
 LITERALS = str.maketrans("¶→⟨⟩", "\n\t{}")
@@ -132,6 +132,8 @@ class Grammar:
                 return Run(faker(home).country(), LOCATION)
             case "TOWN":
                 return Run(rng.choice(self.words["towns"]), LOCATION)
+            case "VILLAGE":
+                return Run(rng.choice(self.words["villages"]), LOCATION)
             case "US_TOWN":
                 return Run(rng.choice(self.words["us_towns"]), LOCATION)
             case "word":
@@ -140,8 +142,11 @@ class Grammar:
                 return Run(rng.choice(self.phrases[lang]))
             case "tech" | "message":
                 return Run(rng.choice(self.words[name]))
-            case "foreign_user":
-                return Run(faker(rng.choice(ABROAD.split()[:20])).user_name())
+            case "RARE":
+                return Run(people.part("family", "rare"))
+            case "blend":
+                first, second = rng.sample(self.words[rng.choice([lang, "tech"])], 2)
+                return Run(first[: rng.randint(3, 6)].title() + second[-rng.randint(3, 6) :].lower())
             case "state_abbr" | "state" | "street_suffix" | "secondary_address" if lang == "en":
                 return Run(getattr(faker("en_US"), name)())
         return Run(str(getattr(faker(home), name)()))

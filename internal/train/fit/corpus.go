@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"os"
+	"strings"
 
 	"github.com/piighost/piighost/internal/tagger"
 )
@@ -52,6 +53,7 @@ func (r *row) read(text *tagger.Text, lexicon tagger.Lexicon) ([]tagger.Token, [
 	var tok tagger.Token
 	for at := text.Next(0); at >= 0; at = text.Next(tok.End) {
 		text.Read(&tok, at)
+		tok.Setting = text.Setting(tok.Start, tok.End)
 		for len(spans) > 0 && spans[0].End <= tok.Start {
 			spans, begun = spans[1:], false
 		}
@@ -66,6 +68,11 @@ func (r *row) read(text *tagger.Text, lexicon tagger.Lexicon) ([]tagger.Token, [
 			default:
 				t, begun = kind, true
 			}
+		}
+		// The teacher misses names in lower case, so its silence says nothing of them.
+		if t == tagger.Outside && tok.Shape == tagger.Lower && tok.Entry.Get(tagger.AsPerson) >= 8 &&
+			tok.Entry.Get(tagger.Lowercase) <= 4 && strings.Contains(r.Source, "silver/") {
+			t = unknown
 		}
 		tokens, tags = append(tokens, tok), append(tags, t)
 	}

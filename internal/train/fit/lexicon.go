@@ -24,8 +24,8 @@ var street = regexp.MustCompile(`...(stra(ß|ss)e|str|weg|platz|allee|gasse|damm
 
 // usage counts how the corpus uses a word.
 type usage struct {
-	// all and personal count by shape, from Lower to Upper; personal in names and addresses only.
-	all, personal [tagger.Upper + 1]int
+	// These count by shape, from Lower to Upper: all uses, and the uses in names and in addresses.
+	all, name, address [tagger.Upper + 1]int
 	// context counts the uses outside names, and leads those of them that a name follows.
 	context, leads int
 }
@@ -49,8 +49,10 @@ func countUsage(rows []row) map[uint64]*usage {
 			in := func(k tagger.Kind) bool { return tags[i] == k || tags[i] == tagger.Kinds+k }
 			if tok.Shape <= tagger.Upper {
 				u.all[tok.Shape]++
-				if in(tagger.Person) || in(tagger.Address) {
-					u.personal[tok.Shape]++
+				if in(tagger.Person) {
+					u.name[tok.Shape]++
+				} else if in(tagger.Address) {
+					u.address[tok.Shape]++
 				}
 			}
 			if !in(tagger.Person) {
@@ -109,9 +111,8 @@ func buildLexicon(path string, rows []row) (tagger.Lexicon, error) {
 func withSeeds(e tagger.Entry, word string, u *usage) tagger.Entry {
 	person, lower, frequency := e.Get(tagger.AsPerson), e.Get(tagger.Lowercase), e.Get(tagger.Frequency)
 	given, listed := e.Get(tagger.Given), max(e.Get(tagger.Given), e.Get(tagger.Family))
-	used := func(s tagger.Shape, least, percent int) bool {
-		return u.personal[s] >= least && u.personal[s]*100 >= u.all[s]*percent
-	}
+	inNames := func(s tagger.Shape, percent int) bool { return u.name[s] >= 4 && u.name[s]*100 >= u.all[s]*percent }
+	inAddresses := func(s tagger.Shape) bool { return u.address[s] >= 12 && u.address[s]*100 >= u.all[s]*40 }
 	isStreet := street.MatchString(word)
 	name := person >= 8 && lower <= 3 || listed >= 2 && person >= 6 && lower <= 4 || frequency == 0 && listed > 0
 	long := len(word) > 3 || len(word) == 3 && listed == 3
@@ -121,10 +122,13 @@ func withSeeds(e tagger.Entry, word string, u *usage) tagger.Entry {
 			e = e.With(t, 1)
 		}
 	}
-	set(tagger.SeedTitle, name || isStreet || used(tagger.Title, 4, 30) || person >= 6 ||
-		listed >= 2 && person >= 3 || frequency <= 2 && lower <= 3 && person >= 4)
-	set(tagger.SeedUpper, name && long || isStreet || used(tagger.Upper, 4, 40) || given == 3 && person >= 6 && long)
-	set(tagger.SeedLower, name && long || isStreet || used(tagger.Lower, 4, 25) || given == 3 && person >= 8 && lower <= 5 && long)
+	set(tagger.Street, isStreet || inAddresses(tagger.Title) && u.address[tagger.Title] >= 100)
+	set(tagger.SeedTitle, name || isStreet || inNames(tagger.Title, 30) || inAddresses(tagger.Title) || person >= 6 ||
+		listed >= 2 && person >= 4 || frequency <= 2 && lower <= 3 && person >= 4)
+	set(tagger.SeedUpper, name && long || isStreet || len(word) > 2 && inNames(tagger.Upper, 40) ||
+		inAddresses(tagger.Upper) && len(word) > 2 || given == 3 && person >= 6 && long)
+	set(tagger.SeedLower, name && long || isStreet || inNames(tagger.Lower, 30) || inAddresses(tagger.Lower) ||
+		person >= 7 && lower <= 4 && long || given >= 2 && person >= 7 && lower <= 5 && len(word) > 2)
 	set(tagger.Leads, u.leads >= 20 && u.leads*100 >= u.context*35 || word == "name")
 	return e
 }

@@ -15,7 +15,7 @@ func main() {
 	corpus := flag.String("corpus", "", "labelled JSON Lines")
 	words := flag.String("lexicon", "", "words and their traits, as lexicon.py writes them")
 	out := flag.String("out", "", "the model file to write")
-	epochs := flag.Int("epochs", 5, "passes over the corpus")
+	epochs := flag.Int("epochs", 3, "passes over the corpus")
 	flag.Parse()
 	if err := run(*corpus, *words, *out, *epochs); err != nil {
 		log.Fatal(err)
@@ -43,5 +43,5 @@ func run(corpus, words, out string, epochs int) error {
 		}
 		log.Printf("epoch %d: %.3f tags wrong in a run, of %d runs", epoch+1, wrong/float64(len(samples)), len(samples))
 	}
-	return os.WriteFile(out, tagger.Encode(lexicon, &net.rows, &net.output), 0o644)
+	return os.WriteFile(out, tagger.Encode(lexicon, &net.rows, &net.output, net.bias), 0o644)
 }

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	rowRate    = 0.06
-	outputRate = 0.002
+	rowRate    = 0.03
+	outputRate = 0.001
+	// dropped is how many of a token's features are replaced by a spare row at each step.
+	dropped = 6
 	// local weighs a second loss, on each token by itself. It keeps the scores
 	// meaningful without the chain, which is how the tagger decides where to stop.
 	local = 0.3
@@ -23,7 +25,8 @@ type units = [tagger.Hidden]float32
 type network struct {
 	rows    [tagger.Rows]units
 	squares [tagger.Rows]float32 // of each row's gradients so far
-	output  tagger.Output
+	output  [tagger.Hidden]tagger.Scores
+	bias    tagger.Scores
 	rng     *rand.Rand
 
 	tokens           []tagger.Token
@@ -58,7 +61,7 @@ func (n *network) blur(tokens []tagger.Token) {
 			*e = 0
 		case roll < 10 && rare:
 			*e = e.With(tagger.Given, 0).With(tagger.Family, 0)
-		case roll < 25:
+		case roll < 30:
 			*e = e.With(tagger.Identity, 0)
 		}
 	}
@@ -104,6 +107,9 @@ func (n *network) learn(l lesson, pace float32) (wrong float64) {
 func (n *network) forward(w *tagger.Window) tagger.Tags {
 	var features tagger.Features
 	w.Extract(&features)
+	for range dropped {
+		features[n.rng.IntN(len(features))] = tagger.Rows - 1
+	}
 	var hidden units
 	for j := 0; j < tagger.Hidden; j += 8 {
 		var h0, h1, h2, h3, h4, h5, h6, h7 float32
@@ -119,15 +125,21 @@ func (n *network) forward(w *tagger.Window) tagger.Tags {
 		hidden[j] = max(h, 0) * float32(kept>>j&1) * 8 / 7
 	}
 	n.features, n.hidden = append(n.features, features), append(n.hidden, hidden)
-	scores := n.output.Apply(&hidden)
+	scores := n.bias
+	for j, h := range hidden {
+		if h > 0 {
+			for k, w := range &n.output[j] {
+				scores[k] += h * w
+			}
+		}
+	}
 	return scores.Odds()
 }
 
 func (n *network) backward(features *tagger.Features, hidden *units, gradient *tagger.Scores, pace float32) {
-	var active []int
 	var back units
 	var square float32
-	active = make([]int, 0, tagger.Hidden)
+	active := make([]int, 0, tagger.Hidden)
 	for j, h := range hidden {
 		if h == 0 {
 			continue
@@ -139,7 +151,7 @@ func (n *network) backward(features *tagger.Features, hidden *units, gradient *t
 		active, square = append(active, j), square+back[j]*back[j]/tagger.Hidden
 	}
 	for k, g := range gradient {
-		n.output[tagger.Hidden][k] -= outputRate * pace * g
+		n.bias[k] -= outputRate * pace * g
 	}
 	for _, f := range features {
 		n.squares[f] += square
