@@ -48,7 +48,7 @@ func Phone(text []byte, i int) (end int, ok bool) {
 	switch rest := text[i:]; {
 	case hasPrefix(rest, "+"):
 		end, ok = international(text, i+1, true)
-	case hasPrefix(rest, "(+"):
+	case hasPrefix(rest, "(+") && bytes.IndexByte(rest[:min(len(rest), 8)], ')') > 0:
 		end, ok = international(text, i+2, true)
 	case hasPrefix(rest, "00"):
 		end, ok = international(text, i+2, false)
@@ -134,7 +134,10 @@ func (d *dialled) read(text []byte, i int) {
 func (d *dialled) country() (code int, lengths uint32) {
 	for code = 1; code <= 3; code++ {
 		if lengths = phoneLengths[number(d.digits[:code])]; lengths != 0 {
-			if d.digits[code] == '0' { // a trunk prefix, written in by habit
+			switch {
+			case code == 1 && d.digits[0] == '1': // the shorter ones are service numbers
+				lengths = 1 << 10
+			case d.digits[code] == '0': // a trunk prefix, written in by habit
 				lengths |= lengths << 1
 			}
 			return code, lengths
@@ -155,6 +158,9 @@ func international(text []byte, i int, plus bool) (end int, ok bool) {
 	}
 	code, lengths := d.country()
 	if !plus && (d.n < 3 || d.groups[0].digits != code) || text[i-1] == ' ' && d.groups[0].digits != code {
+		return 0, false
+	}
+	if hasPrefix(d.digits[code:], "000") { // a round figure
 		return 0, false
 	}
 	longest := code + bits.Len32(lengths) - 1
