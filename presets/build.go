@@ -42,6 +42,7 @@ type builder struct {
 	Pipeline
 	// search says what the built-in lanes look for. The Locator's Types also has what users' own detectors report.
 	search     locate.Types
+	pinned     locate.Types // built-in types of terms, rules and fields
 	terms      *custom.Terms
 	rules      []*custom.Rule
 	lanes      []Lane
@@ -85,7 +86,7 @@ func (c *Config) build() (*builder, error) {
 	}
 	// The first steps declare the users' own types, which the later ones may name.
 	for _, step := range []func(*Config) error{
-		b.addRules, b.addFields, b.addLanes, b.setTypes, b.setAllow, b.setStyles, b.setActions, b.setRun,
+		b.addRules, b.addFields, b.pin, b.addLanes, b.setTypes, b.setAllow, b.setStyles, b.setActions, b.setRun,
 	} {
 		for _, layer := range layers {
 			if err := step(layer); err != nil {

@@ -59,6 +59,15 @@ func (b *builder) known(name string) (locate.Type, error) {
 	return typ, nil
 }
 
+// pin keeps the built-in types that are declared so far from being switched
+// off: -PERSON stops the search for names, and leaves a list of names masked.
+func (b *builder) pin(*Config) error {
+	for _, typ := range locate.BuiltinTypes() {
+		put(&b.pinned, typ, typ != locate.Secret && b.Locator.Types[typ])
+	}
+	return nil
+}
+
 // setTypes applies a layer's types. A list of bare names leaves SECRET and the
 // users' own types on: only a minus switches those off.
 func (b *builder) setTypes(c *Config) error {
@@ -72,7 +81,7 @@ func (b *builder) setTypes(c *Config) error {
 			return c.at(err, "types", i)
 		}
 		b.search[typ] = name[0] != '-'
-		if _, declared := b.Locator.Types[typ]; declared {
+		if _, declared := b.Locator.Types[typ]; declared && !b.pinned[typ] {
 			b.Locator.Types[typ] = b.search[typ]
 		}
 	}

@@ -185,7 +185,7 @@ func (s *search) plus(i int) {
 	}
 	if start := s.back(i, digit); i-start == 6 && s.startsNumber(start) {
 		s.numberAt(start, i)
-	} else if start == i && s.at(i-1) != '(' && (!alnum.Has(s.at(i-1)) || cue.Ending(s.text[:i]).Kind == cue.Phone) {
+	} else if start == i && (!alnum.Has(s.at(i-1)) || cue.Ending(s.text[:i]).Kind == cue.Phone) {
 		s.phone(i)
 	}
 }

@@ -93,13 +93,13 @@ func (x *formIndex) candidates(text []byte) (grouped, whole []indexedForm) {
 
 // startsNumber reports whether a number can start at i, and is not the end of a longer one.
 func startsNumber(text []byte, i int) bool {
-	return !((dash|dot).at(text, i-1) && digit.at(text, i-2))
+	return !(dash|dot).at(text, i-1) || !digit.at(text, i-2)
 }
 
 // endsNumber reports whether a number can end at i, and is not the start of a
 // longer number, a word, a time or a name such as 123-456-7890-ab.
 func endsNumber(text []byte, i int) bool {
-	return !word.at(text, i) &&
-		!((dot|colon).at(text, i) && digit.at(text, i+1)) &&
-		!(dash.at(text, i) && hex.at(text, i+1) && !letter.at(text, hex.end(text, i+1, 32)))
+	longer := (dot|colon).at(text, i) && digit.at(text, i+1)
+	name := dash.at(text, i) && hex.at(text, i+1) && !letter.at(text, hex.end(text, i+1, 32))
+	return !word.at(text, i) && !longer && !name
 }
