@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,8 @@ type inputFlags struct {
 	filter batch.Filter
 	format string
 	only   []string
+	// unmatched holds the --only paths that no input has had so far.
+	unmatched sync.Map
 	// worst is the exit code for the files that failed so far.
 	worst int
 }
@@ -54,6 +57,10 @@ func (f *inputFlags) list(paths []string, options locate.Options) (set *batch.Se
 		return nil, err
 	}
 	options.Only = append(options.Only, f.only...)
+	for _, path := range f.only {
+		f.unmatched.Store(path, true)
+	}
+	options.Matched = func(path string) { f.unmatched.Delete(path) }
 	set.Options = options
 	set.Failed = func(err error) { f.worst = max(f.worst, report(os.Stderr, err)) }
 	if set.Skipped > 0 {
@@ -64,6 +71,11 @@ func (f *inputFlags) list(paths []string, options locate.Options) (set *batch.Se
 
 // outcome returns the command's error, given the one that ended the run, if any.
 func (f *inputFlags) outcome(err error) error {
+	for _, path := range f.only {
+		if _, unmatched := f.unmatched.Load(path); unmatched && err == nil {
+			say(os.Stderr, "warning", "--only %s matches no JSON path or CSV column of the input", path)
+		}
+	}
 	if f.worst == exitDone {
 		return err
 	}

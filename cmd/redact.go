@@ -120,4 +120,3 @@ func (f *redactFlags) finish(stats redact.Stats) error {
 	}
 	return f.summarize(stats, stats.Masked, closing)
 }
-

@@ -63,7 +63,9 @@ func (t *tree) child(object *node, key []byte) *node {
 		return n
 	}
 	kind, role := cue.Under(object.kind, key), roleOf(key)
-	if kind == cue.Name {
+	if kind != cue.None && hasPlaceholder(key) {
+		kind = cue.Under(object.kind, nil)
+	} else if kind == cue.Name {
 		role |= nameRole
 	}
 	full := len(object.children) >= maxChildren || t.nodes >= maxNodes

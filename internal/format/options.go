@@ -52,6 +52,8 @@ type Options struct {
 	Format Format
 	// Only limits the search to these key paths or columns, and what lies under them.
 	Only []string
+	// Matched, if not nil, is told of each path in Only that the input turns out to have, on any goroutine.
+	Matched func(path string)
 	// Fields maps a key path or column to the type of its whole value, or to "keep".
 	Fields map[string]string
 	// NullNumbers writes null, and not a string, for a masked JSON number.

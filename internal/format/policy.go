@@ -11,13 +11,15 @@ const keep = "keep"
 
 // A policy is Options.Only and Options.Fields, parsed. The nil policy scans everything.
 type policy struct {
-	only   []pattern
-	fields []pattern // the most specific last
+	only    []pattern
+	matched func(path string)
+	fields  []pattern // the most specific last
 }
 
 // A pattern is a key path. It covers what lies under it, passes through
 // arrays whether or not it says [], and takes * for any key.
 type pattern struct {
+	path string
 	keys []string
 	mask string
 }
@@ -26,12 +28,12 @@ func newPolicy(opts Options) *policy {
 	if len(opts.Only)+len(opts.Fields) == 0 {
 		return nil
 	}
-	p := new(policy)
+	p := &policy{matched: opts.Matched}
 	for _, path := range opts.Only {
-		p.only = append(p.only, pattern{keys: splitPath(path)})
+		p.only = append(p.only, pattern{path: path, keys: splitPath(path)})
 	}
 	for _, path := range slices.Sorted(maps.Keys(opts.Fields)) { // a * sorts before a name
-		p.fields = append(p.fields, pattern{splitPath(path), opts.Fields[path]})
+		p.fields = append(p.fields, pattern{path, splitPath(path), opts.Fields[path]})
 	}
 	slices.SortStableFunc(p.fields, func(a, b pattern) int { return len(a.keys) - len(b.keys) })
 	return p
@@ -59,10 +61,18 @@ func (p *policy) judge(path string) (mask string, skip bool) {
 			mask = f.mask
 		}
 	}
+	skip = mask == "" && p.only != nil
+	for _, o := range p.only {
+		if o.covers(keys) {
+			if skip = false; p.matched != nil {
+				p.matched(o.path)
+			}
+		}
+	}
 	if mask == keep {
 		return "", true
 	}
-	return mask, mask == "" && p.only != nil && !slices.ContainsFunc(p.only, func(o pattern) bool { return o.covers(keys) })
+	return mask, skip
 }
 
 // names reports whether key may be one that a pattern spells out.

@@ -2,8 +2,10 @@ package format
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/token"
 )
 
 // A role is what a key or a column has to do with its siblings.
@@ -123,7 +125,7 @@ func isPrompt(value []byte) bool {
 
 // cueOf returns what label announces, unless the value is an option or, as in a list of columns, a label too.
 func cueOf(label, value []byte) cue.Kind {
-	if len(label) == 0 || len(label) > maxLabel || bytes.HasPrefix(value, []byte("--")) {
+	if len(label) == 0 || len(label) > maxLabel || hasPlaceholder(label) || bytes.HasPrefix(value, []byte("--")) {
 		return cue.None
 	}
 	kind := cue.OfKey(label)
@@ -133,13 +135,24 @@ func cueOf(label, value []byte) cue.Kind {
 	return kind
 }
 
+// hasPlaceholder reports whether text holds a placeholder in brackets. One
+// such as <EMAIL_1> reads as a cue, but stands for a value that was none.
+func hasPlaceholder(text []byte) bool {
+	if bytes.IndexByte(text, '<') < 0 && bytes.IndexByte(text, '[') < 0 {
+		return false
+	}
+	return slices.ContainsFunc(token.Find(nil, text, func(string) bool { return true }), func(m token.Match) bool {
+		return m.Strict || text[m.Start] == '['
+	})
+}
+
 // isCueWord reports whether text is a cue and no more, unlike "mypassword1".
 func isCueWord(text []byte) bool {
 	if len(text) == 0 || len(text) > maxLabel || text[len(text)-1]-'0' < 10 {
 		return false
 	}
 	m := cue.Ending(text)
-	return m.Kind != cue.None && m.Start == 0
+	return m.Kind != cue.None && m.Start == 0 && !hasPlaceholder(text)
 }
 
 // settle gives the claims of an object the cues that its keys and values call for.

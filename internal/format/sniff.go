@@ -99,7 +99,10 @@ func (s *sample) count(rows []sampleRow, n int) (count int) {
 
 // regular is a quick test that most logs and prose fail.
 func (s *sample) regular(open bool) bool {
-	return s.width > 1 && (len(s.rows) > 1 || open) && s.count(s.rows, 1) <= max(maxTitle, len(s.rows)/2)
+	return s.width > 1 && (len(s.rows) > 1 || open) && s.count(s.rows, 1) <= max(maxTitle, len(s.rows)/2) &&
+		!slices.ContainsFunc(s.rows, func(row sampleRow) bool {
+			return bytes.HasPrefix(s.src[row.start:], []byte(`{"`)) && s.comma == ','
+		})
 }
 
 // maxTitle is how many lines may stand above the header of a table that only its content announces.
@@ -154,7 +157,7 @@ func isValue(text []byte) bool {
 		}
 	}
 	at := bytes.IndexByte(text, '@')
-	return digits > 6 || at > 0 && bytes.IndexByte(text[at:], '.') > 0 || bytes.IndexByte(text, '<') >= 0 && bytes.IndexByte(text, '>') > 0
+	return digits > 6 || at > 0 && bytes.IndexByte(text[at:], '.') > 0 || hasPlaceholder(text)
 }
 
 // isLabel reports whether text reads as a column's name: a few words, and no sentence, assignment or code.
@@ -253,7 +256,7 @@ func isMillis(src []byte, c cell) bool {
 func (s *sample) isSheet() bool {
 	rows, cues := s.rows[s.header+1:], 0
 	for _, row := range rows {
-		if c := row.cells[0]; isLabel(s.text(c)) && columnCue(s.text(c)) != cue.None && !isValue(s.text(c)) {
+		if c := row.cells[0]; isLabel(s.text(c)) && columnCue(s.text(c)) != cue.None {
 			cues++
 		}
 	}

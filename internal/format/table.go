@@ -64,7 +64,7 @@ func (t *table) name(names [][]byte, policy *policy) {
 }
 
 func columnCue(name []byte) cue.Kind {
-	if len(name) > 4*maxLabel {
+	if len(name) > 4*maxLabel || hasPlaceholder(name) {
 		return cue.None
 	}
 	return cue.OfKey(name)

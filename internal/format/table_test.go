@@ -61,6 +61,7 @@ func TestTextIsNoTable(t *testing.T) {
 		"Hello Ada, please call me\nThanks, Bob\n",
 		"Your password, as agreed, is below\n",
 		"user=ada,password=x,ok=1\n",
+		"Hello, [EMAIL_1], welcome\n",
 		"Cookie: a=1;sid=2;c=3\n",
 		"\tlogin(user,password);\n",
 		"import os,sys\nprint(1)\nx = 2\n",
