@@ -30,9 +30,10 @@ type slot struct {
 type cache struct {
 	// A key is a record's variant and then its value, or the same with the
 	// linked flag and a link. Twins and reservations have their placeholder in the key.
-	keys  bytemap.Map
-	slots []*[slotsPerPage]slot // by index of key
-	key   []byte                // scratch
+	keys   bytemap.Map
+	slots  []*[slotsPerPage]slot // by index of key
+	key    []byte                // scratch
+	offers bool                  // some record is offered; most threads are spared looking for one
 
 	// These lead from a placeholder to its slot's index plus one.
 	numbers [][]*[slotsPerPage]uint32 // by type, then by number
@@ -166,6 +167,8 @@ func (c *cache) add(block uint32, r *record) *slot {
 	*s = slot{mark{r.serial, s.flags | r.flags, r.typ, max(s.used, r.used, 1)}, block}
 	if r.masks() {
 		c.point(&r.mark, uint32(i+1))
+	} else {
+		c.offers = true
 	}
 	if r.flags&linked != 0 && c.byLink(r.flags&variant, r.link) == nil {
 		_, link := c.claim(c.valueKey(r.flags&variant|linked, r.link))

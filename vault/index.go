@@ -150,11 +150,17 @@ func (l *ledger) addRun(postings []posting) error {
 	merged := l.newRun(total)
 	// Group the new postings by batch of pages, so that each is looked at once.
 	batches := make([][]posting, merged.Pages/boxBatch+1)
+	for i := range batches {
+		batches[i] = make([]posting, 0, len(postings)/len(batches)*9/8)
+	}
 	for _, p := range postings {
 		i := merged.page(p.term()) / boxBatch
 		batches[i] = append(batches[i], p)
 	}
-	var pages [boxBatch][]byte
+	pages := make([][]byte, min(boxBatch, merged.Pages))
+	for i := range pages {
+		pages[i] = make([]byte, 0, pageSize*postingSize*9/8)
+	}
 	for first := uint32(0); first < merged.Pages; first += boxBatch {
 		if err := l.fill(merged, first, pages[:min(boxBatch, merged.Pages-first)], batches[first/boxBatch], l.Runs[from:]); err != nil {
 			return err

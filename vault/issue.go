@@ -140,7 +140,7 @@ func (t *Thread) typed(id ID) (outcome Outcome, ok bool) {
 
 // readable answers e if the model brought its value up first.
 func (t *Thread) readable(e *Entry) bool {
-	if !t.mayOffer(e) {
+	if !t.cache.offers || !t.mayOffer(e) {
 		return false
 	}
 	s := t.cache.byValue(offered, e.Value)

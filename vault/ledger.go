@@ -155,7 +155,7 @@ func (l *ledger) flush() error {
 	if l.Blocks-l.Indexed <= tailSize {
 		return nil
 	}
-	var postings []posting
+	postings := make([]posting, 0, (l.Blocks-l.Indexed)*blockSize/32)
 	err := l.get(span(l.Indexed+1, l.Blocks-1), func(key int64, block []byte) (err error) {
 		postings, err = l.post(postings, key, block)
 		return err
@@ -167,16 +167,17 @@ func (l *ledger) flush() error {
 	return l.addRun(postings)
 }
 
-// post appends the postings of a block's records, in order and without repeats.
+// post appends the postings of a block's records. It leaves out most repeats, and the rest do no harm.
 func (l *ledger) post(dst []posting, key int64, block []byte) ([]posting, error) {
-	start := len(dst)
+	var recent [256]posting
 	err := l.parse(block, func(r *record) {
 		for _, t := range l.terms.of(r, l.Types[r.typ].Name) {
-			dst = append(dst, newPosting(t, uint32(key)))
+			if p := newPosting(t, uint32(key)); recent[uint8(t)] != p {
+				recent[uint8(t)], dst = p, append(dst, p)
+			}
 		}
 	})
-	slices.Sort(dst[start:])
-	return dst[:start+len(slices.Compact(dst[start:]))], err
+	return dst, err
 }
 
 // revise lets edit drop each record of the given blocks, set its time of use
@@ -221,10 +222,11 @@ func (l *ledger) revise(blocks []int64, edit func(block uint32, r *record) (keep
 	return err
 }
 
-// appendMissing appends the postings of some that sorted lacks.
-func appendMissing(dst, some, sorted []posting) []posting {
+// appendMissing appends the postings of some that others lacks. It sorts others.
+func appendMissing(dst, some, others []posting) []posting {
+	slices.Sort(others)
 	for _, p := range some {
-		if _, ok := slices.BinarySearch(sorted, p); !ok {
+		if _, ok := slices.BinarySearch(others, p); !ok {
 			dst = append(dst, p)
 		}
 	}

@@ -20,6 +20,12 @@ type termer struct {
 	buf   []byte
 	words [][]byte
 	terms []term
+	// numbers has the latest term of a number for each type, since the next number mostly shares it.
+	numbers [8]struct {
+		typ   string
+		group uint64
+		term  term
+	}
 }
 
 func (v *Vault) termer() termer { return termer{key: v.termKey} }
@@ -52,7 +58,12 @@ func (t *termer) token(m *mark, typ string) term {
 	if m.flags&hashed != 0 {
 		return t.sum(append(t.start('h'), m.serial[:]...))
 	}
-	return t.sum(append(binary.BigEndian.AppendUint64(t.start('n'), m.serial.n()/numbersPerTerm), typ...))
+	group, last := m.serial.n()/numbersPerTerm, &t.numbers[m.typ%uint32(len(t.numbers))]
+	if last.group != group || last.typ != typ {
+		last.group, last.typ = group, typ
+		last.term = t.sum(append(binary.BigEndian.AppendUint64(t.start('n'), group), typ...))
+	}
+	return last.term
 }
 
 // anchors returns the terms that recall r, which are valid until the next call.
