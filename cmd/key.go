@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -25,7 +26,7 @@ type keyFlags struct {
 
 func (f *keyFlags) add(c *cobra.Command) {
 	which := strings.ReplaceAll(f.prefix, "-", " ")
-	c.Flags().StringVar(&f.file, f.prefix+"key-file", "", "read the "+which+"key from this `file` (or set $"+f.variable("KEY")+")")
+	c.Flags().Var(named{&f.file}, f.prefix+"key-file", "read the "+which+"key from this `file` (or set $"+f.variable("KEY")+")")
 	c.Flags().BoolVar(&f.prompt, f.prefix+"passphrase", false, "ask for a "+which+"passphrase (or set $"+f.variable("PASSPHRASE")+")")
 	c.MarkFlagsMutuallyExclusive(f.prefix+"key-file", f.prefix+"passphrase")
 }
@@ -188,6 +189,11 @@ func askPassphrase(what string, twice bool) (vault.Key, error) {
 		return vault.Key{}, vault.KeyError("set PIIGHOST_PASSPHRASE instead", "there is no terminal to ask for the %s on", what)
 	}
 	defer func() { _ = tty.Close() }()
+	// Both ends of a pipe may ask. They take turns, or the first to finish would turn the echo back on.
+	if isTerminal(os.Stderr) {
+		_ = syscall.FcntlFlock(os.Stderr.Fd(), syscall.F_SETLKW, &syscall.Flock_t{Type: syscall.F_WRLCK})
+		defer func() { _ = syscall.FcntlFlock(os.Stderr.Fd(), syscall.F_SETLK, &syscall.Flock_t{Type: syscall.F_UNLCK}) }()
+	}
 	ask := func(prompt string) (string, error) {
 		_, _ = io.WriteString(tty, prompt)
 		answer, err := term.ReadPassword(int(tty.Fd()))
