@@ -41,7 +41,7 @@ var commands = []command{
 	{names: []string{"lftp"}, both: []string{"-u"}},
 	{names: []string{"zip", "unzip"}, password: []string{"-P"}},
 	{names: []string{"unrar", "rar"}, attached: "-p"},
-	{names: []string{"openssl"}, password: []string{"-k", "-pass", "-passin", "-passout", "-password"}},
+	{names: []string{"openssl"}, password: []string{"-pass", "-passin", "-passout", "-password"}},
 	{names: []string{"useradd", "usermod"}, password: []string{"-p"}},
 	{names: []string{"sudo"}, user: []string{"-u"}},
 }
@@ -56,12 +56,12 @@ func (s *search) command(w extent) {
 	if i < 0 {
 		return
 	}
-	c := &commands[i]
+	c, name := &commands[i], s.text[w.start:at]
 	ready := c.after == "" || s.has(w.end, c.after)
 	for limit := at + 8*reach; at < limit; {
 		arg := s.argument(at)
 		text := s.of(arg)
-		if len(text) == 0 || oneOf(text[0], "|;&") || bytes.Equal(text, s.of(w)) {
+		if len(text) == 0 || oneOf(text[0], "|;&") || bytes.Equal(text, name) {
 			return
 		}
 		at = arg.end

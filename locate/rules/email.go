@@ -165,8 +165,9 @@ func (s *search) handle(i int) {
 	case len(name) < 3, count(name, wordByte) < 2, digit.Has(name[0]) && all(name, hex), alnum.Has(s.at(end)), !utf8.Valid(name):
 	case quoteMark.Has(s.at(i-1)) && s.at(end) != ' ', s.has(end, "._"), s.follows(i, ">>> "), s.has(end, " decorator"), s.startsLine(i) && s.endsLine(end) && bytes.IndexByte(name, '.') > 0:
 	case oneOf(s.at(end), "(/[{<=*"), oneOf(after, "={"), is(name, annotation|common|keyword):
-	case oneOf(s.at(s.back(i, blank)-1), "=+<&|"), isDomain(name) && is(name[bytes.LastIndexByte(name, '.')+1:], topLevel|fileSuffix):
+	case oneOf(s.at(s.back(i, blank)-1), "=+<&|"), s.at(i-1) == '(' && letter.Has(s.at(i-2)), isDomain(name) && is(name[bytes.LastIndexByte(name, '.')+1:], topLevel|fileSuffix):
 	case s.startsLine(i) && (s.at(i-1) == '\t' || s.follows(i, "  ") || s.endsLine(end) && s.nextLine(s.skip(end, blank)) > 0 && s.isDeclaration(end)):
+	case s.at(s.lineEnd(end, reach)-1) == ';', bytes.Contains(s.text[s.lineStart(i, reach):i], []byte(" $")) && s.at(s.lineStart(i, reach)) == ' ':
 	default:
 		s.add(ruleHandle, i+1, end)
 	}
@@ -198,12 +199,12 @@ func (s *search) spelledEmail(w extent) {
 		label := s.trim(extent{end, s.skip(end, hostByte)}, domainEdge)
 		end, dotted = label.end, dotted || isDomain(s.of(label))
 		dot := s.skip(end, spaceByte)
-		if !oneOf(s.at(dot), "[({") || !s.has(dot+1, "dot") {
+		if !oneOf(s.at(dot), "[({") || !s.has(dot+1, "dot") || !oneOf(s.at(dot+4), "])}") {
 			break
 		}
 		end, dotted = s.skip(dot+len("[dot]"), spaceByte), true
 	}
-	if start < localEnd && dotted && end <= len(s.text) {
+	if start < localEnd && dotted {
 		s.add(ruleEmail, start, end)
 	}
 }

@@ -20,7 +20,7 @@ func (s *search) quad(i int) int {
 	joint := s.at(i - 1)
 	start := i
 	for range 3 {
-		if s.at(start-1) != joint {
+		if s.at(start-1) != joint || joint == '/' {
 			return i
 		}
 		start = s.back(start-1, digit)
@@ -118,8 +118,9 @@ func (s *search) isFileName(i int) bool {
 
 // isDashedAddress reports whether four dashed numbers are a part of a host's name.
 func (s *search) isDashedAddress(e extent, octets [4]int) bool {
-	if s.follows(e.start+1, "ec2") || s.at(e.end) == '-' && digit.Has(s.at(e.end+1)) && letter.Has(s.at(e.start-1)) {
-		return false // the first number belongs to a word
+	goesOn := s.at(e.end) == '-' && digit.Has(s.at(e.end+1))
+	if s.follows(e.start+1, "ec2") || goesOn && (letter.Has(s.at(e.start-1)) || digit.Has(s.at(e.start-2)) && s.at(e.start-3) == '-') {
+		return false // the first number belongs to a word, or the row is too long
 	}
 	if s.follows(e.start, "ip-") || s.follows(e.start, "ec2-") || s.follows(e.start, "host-") {
 		return true

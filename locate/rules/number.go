@@ -126,7 +126,7 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 		return first, name, ok && !identByte.Has(after) && !(oneOf(after, ".-") && digit.Has(s.at(first+1))) && s.at(start-1) != '-' || ok && s.follows(start, "card-")
 	}
 	gap := s.at(first)
-	if size != 4 && size != 6 && size != 8 || gap == '/' {
+	if size != 4 && size != 6 || !oneOf(gap, " .-") || s.inDump(start) {
 		return 0, "", false
 	}
 	// Groups may go on after the number, so each length that ends a group is tried. The usual ones win.
@@ -147,6 +147,12 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 		}
 	}
 	return end, name, ok
+}
+
+// inDump reports whether groups of four stand on both sides of the four groups at i, as in a table of codes.
+func (s *search) inDump(i int) bool {
+	group := func(i int) bool { return s.at(i-1) == ' ' && s.skip(i, hex) == i+4 }
+	return i >= 10 && group(i-5) && group(i-10) && group(i+20) && (len(s.found) == 0 || s.found[len(s.found)-1].End != i-1)
 }
 
 // code looks at the word of letters and digits around i for an IBAN or a national id. It returns how far it read.

@@ -55,7 +55,7 @@ func (s *search) isUsername(e extent, v value) bool {
 	case len(text) < 2, count(text, wordByte) == 0, isUUID(text), s.has(e.start, "0x"), len(text) >= 24 && all(text, hex), is(text, keyword):
 		return false
 	case v.closed:
-		return (e.end == v.end || oneOf(after, "@$]:") && !s.has(e.start, "system:")) && (is(text, account) || cue.OfKey(text) != cue.Username)
+		return (e.end == v.end || oneOf(after, "@$]:") && !s.has(e.start, "system:") && !s.has(e.end, "://")) && (is(text, account) || cue.OfKey(text) != cue.Username)
 	case after == '>' && s.at(e.start-1) == '<':
 		return true
 	case v.code, oneOf(after, "([{<") && !s.has(e.end, "(uid") && !s.has(e.end, "</"), after == '=', s.has(e.end, "://"), s.has(e.end, "::"), isPath(text) && !v.argument:
@@ -92,38 +92,36 @@ func (s *search) name(v value, anyCase bool) (e extent, words int) {
 		return e, 0
 	}
 	limit := min(v.end, v.start+96)
-	for at := v.start; at < limit && words < 8; {
+	e = extent{v.start, v.start}
+	for at := v.start; at < limit && words < 8; at++ {
 		end := s.nameWordEnd(at, limit)
-		word := s.text[at:end]
-		bare := bytes.TrimRight(word, ".")
-		if len(bare) == 0 || !wordByte.Has(word[0]) || s.startsKey(at) && words > 0 || words > 0 && s.startsLabel(at) {
+		word := bytes.TrimRight(s.text[at:end], ".")
+		if len(word) == 0 || !wordByte.Has(word[0]) || words > 0 && (s.startsKey(at) || s.startsLabel(at)) {
 			break
 		}
+		more := end < limit && s.at(end) == ' '
 		switch {
-		case is(bare, firmWord):
+		case is(word, firmWord):
 			return e, 0
-		case words == 0 && is(bare, title) && end < limit && s.at(end) == ' ':
-		case is(bare, particle) && s.at(end) == ' ' && !capitalised(word):
-			if words == 0 {
-				e.start = at
-			}
-		case capitalised(word) || anyCase && (words == 0 || !capitalised(s.of(e))) && !is(bare, functionWord):
-			if words++; e.start == 0 && (words == 1) {
-				e.start = at
-			}
-			if e.end = at + len(bare); len(bare) > 2 && len(bare) < len(word) && !is(bare, title) {
+		case words == 0 && more && is(word, title):
+			e = extent{end + 1, end + 1}
+		case more && !capitalised(word) && is(word, particle):
+		case capitalised(word), anyCase && (words == 0 || !capitalised(s.of(e))) && !is(word, functionWord):
+			e.end, words = at+len(word), words+1
+			if e.end < end && len(word) > 2 && !is(word, title) {
 				return e, words // a full stop
 			}
 		default:
-			return e, words * toInt(!v.closed && words > 1)
+			return e, words * toInt(!v.closed && words > 0 && (anyCase || words > 1))
 		}
+		// "Lovelace, Ada" is one name.
 		at = end + toInt(s.at(end) == ',' && words == 1 && s.endsName(s.nameWordEnd(min(end+2, limit), limit), v))
 		if s.at(at) != ' ' && s.at(at) != '+' {
 			break
 		}
-		at++
 	}
-	if words > 0 && (identByte.Has(s.at(e.end)) && e.end < v.end || oneOf(s.at(e.end), "(@=[") || s.at(e.end) == '*' && !s.has(e.end, "**") || s.has(e.end, "***")) {
+	after := s.at(e.end)
+	if identByte.Has(after) && e.end < v.end || oneOf(after, "(@=[") || after == '*' && !s.has(e.end, "**") || s.has(e.end, "***") {
 		return e, 0
 	}
 	return e, words
@@ -201,7 +199,7 @@ func (s *search) address(kind cue.Kind, v value) bool {
 	digits := count(text, digit)
 	_, _, quad := s.octets(s.skipTo(e.start, e.end, jointByte), '.')
 	switch {
-	case len(text) == 0, isStandIn(text), is(text, keyword), quad, bytes.ContainsAny(first, "@=_([{\\<"), s.has(e.start, "0x"), isPath(text),
+	case len(text) == 0, isStandIn(text), is(text, keyword), quad, bytes.ContainsAny(first, "@=_([{\\<"), s.has(e.start, "0x"), isPath(text), text[len(text)-1] == '?',
 		bytes.IndexByte(first, ':') >= 0, isDomain(first) && lower.Has(first[0]):
 		return false
 	case kind == cue.Address || v.doubtful:

@@ -64,7 +64,7 @@ type search struct {
 // nothing before its mark, which keeps hostile input linear.
 type progress struct {
 	long, quad, colons, code, row                                                       int
-	secret, token, marked, base64, privateKey, table, command, manifest, statement, url int
+	secret, token, marked, base64, privateKey, table, manifest, statement, url int
 }
 
 // An extent is the bytes of the text from start up to end.

@@ -3,8 +3,10 @@ package rules
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -181,12 +183,8 @@ func FuzzFind(f *testing.F) {
 
 func checkSpans(t *testing.T, lane *Lane, text string) {
 	defer func() {
-		if t.Failed() {
-			return
-		}
 		if r := recover(); r != nil {
-			t.Errorf("in %q", text)
-			panic(r)
+			t.Errorf("%v in %q\n%s", r, text, debug.Stack())
 		}
 	}()
 	for _, s := range find(lane, text) {
@@ -204,6 +202,33 @@ func TestCutExamples(t *testing.T) {
 		for i := range text {
 			checkSpans(t, lane, text[:i])
 			checkSpans(t, lane, text[i:])
+		}
+	}
+}
+
+// Pieces of examples, joined at random, reach the states between two readers.
+func TestSplicedExamples(t *testing.T) {
+	lane, all := New(allTypes()), examples(t)
+	chance := rand.New(rand.NewPCG(1, 2))
+	for range 30000 {
+		var text string
+		for range 1 + chance.IntN(4) {
+			example := unmarked.Replace(all[chance.IntN(len(all))])
+			start := chance.IntN(len(example)) * chance.IntN(2)
+			text += example[start:start+chance.IntN(len(example)-start+1)] + []string{"", "", " ", "\n", `"`, "\x00"}[chance.IntN(6)]
+		}
+		checkSpans(t, lane, text)
+	}
+}
+
+// The planes are filled a stretch at a time, and no seam may hide anything.
+func TestAcrossStretches(t *testing.T) {
+	lane := New(locate.DefaultTypes())
+	const want = "password is ⟦hunter2⟧ ⟦10.1.2.3⟧ pin=⟦2076⟧ ⟦415-555-0173⟧ x ⟦3c:52:82:9e:41:d7⟧"
+	for pad := stretch - len(want); pad < stretch+64; pad++ {
+		text := strings.Repeat("\n", pad) + unmarked.Replace(want)
+		if got := marked(text, find(lane, text))[pad:]; got != want {
+			t.Fatalf("after %d bytes: %q", pad, got)
 		}
 	}
 }

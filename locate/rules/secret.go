@@ -222,7 +222,7 @@ func (s *search) isToken(kind cue.Kind, e extent, v value) bool {
 	case s.isBareToken(v):
 		return len(text) >= 6 && (digits > 0 && count(text, letter) > 0 || isRandom(text) || len(text) >= 16 && all(text, letter) && count(text, upper) == 0) || v.argument
 	}
-	return digits > 0 || len(text) >= 6 && (!isOrdinary(text) || is(text, account)) && (v.closed || s.at(e.start-1) == '=' || s.endsLine(e.end) || isStrong(text) || v.argument)
+	return digits > 0 && (len(text) > 5 || v.closed || s.at(e.start-1) != ':') || len(text) >= 6 && (!isOrdinary(text) || is(text, account)) && (v.closed || s.at(e.start-1) == '=' || s.endsLine(e.end) || isStrong(text) || v.argument)
 }
 
 // namesItself reports whether a value repeats its key of several words, as in EXPIRED_TOKEN = "expired_token".

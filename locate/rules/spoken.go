@@ -184,7 +184,8 @@ func (s *search) valueBefore(kind cue.Kind, v value) bool {
 	end := owner.start - len(" is ")
 	v.extent = s.trim(extent{s.back(end, visible), end}, wrapping)
 	v.closed, v.doubtful = true, true
-	return v.end-v.start >= 4 && !s.isOtherThing(v.extent) && count(s.of(v.extent), digit) > 0 && s.readValue(kind, v)
+	return v.end-v.start >= 4 && !s.isOtherThing(v.extent) && count(s.of(v.extent), digit) > 0 &&
+		(kind != cue.Token || isRandom(s.of(v.extent))) && s.readValue(kind, v)
 }
 
 var wrapping = scan.NewSet("\"'`*(")
@@ -227,7 +228,9 @@ func (s *search) spokenUser(v value, i int) {
 	case named && linked:
 		v.sure = ends || is(s.of(next), conjunction) || s.follows(v.lead, "my ")
 	case is(s.of(next), loginVerb):
-		v.sure = inLog || !is(s.of(next), functionWord) && !is(s.of(s.wordBefore(v.lead)), functionWord)
+		before := s.of(s.wordBefore(v.lead))
+		v.sure = inLog && (!is(s.of(next), functionWord) || len(before) == 0 || is(before, loginLead|logWord) || s.at(v.lead-2) == ':') ||
+			!is(s.of(next), functionWord) && !is(before, functionWord)
 	case ends && inLog:
 		v.sure = is(s.of(s.wordBefore(v.lead)), loginLead)
 	}

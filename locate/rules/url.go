@@ -66,10 +66,14 @@ func (s *search) unwrap(start, end int, trailing *scan.Set) int {
 
 // userinfoEnd returns the place of the @ that ends the user and password at start, or -1.
 func (s *search) userinfoEnd(start int) int {
-	text := s.text[start:s.skipTo(start, start+8*reach, userinfoByte)]
+	text := s.text[start:s.lineEnd(start, 8*reach)]
 	if next := bytes.Index(text, []byte("://")); next >= 0 {
 		text = text[:next]
 	}
+	if bytes.IndexByte(text, '@') < 0 {
+		return -1
+	}
+	text = s.text[start:s.skipTo(start, start+len(text), userinfoByte)]
 	authority := text
 	if path := bytes.IndexAny(text, "/?#"); path >= 0 {
 		authority = text[:path]

@@ -130,7 +130,7 @@ func (s *search) quoted(i int) extent {
 	if quote >= utf8.RuneSelf {
 		for _, pair := range curlyQuotes {
 			if start := i + len(pair[0]); s.has(i, pair[0]) {
-				return s.trim(extent{start, max(s.find(start, s.lineEnd(start, reach)-start, pair[1]), 0)}, spaceByte)
+				return s.trim(upTo(start, s.find(start, s.lineEnd(start, reach)-start, pair[1])), spaceByte)
 			}
 		}
 	}
@@ -138,7 +138,10 @@ func (s *search) quoted(i int) extent {
 		return extent{}
 	}
 	if s.at(i+1) == quote && s.at(i+2) == quote {
-		return extent{i + 3, max(s.find(i+3, 32*reach, string(s.text[i:i+3])), 0)}
+		if quote == '`' {
+			return extent{} // Markdown's fence
+		}
+		return upTo(i+3, s.find(i+3, 32*reach, string(s.text[i:i+3])))
 	}
 	escaped := 0 // the first quote after a backslash, which closes the string if no other does
 	for j := i + 1; ; j++ {
@@ -152,9 +155,17 @@ func (s *search) quoted(i int) extent {
 		case c == quote:
 			return extent{i + 1, j}
 		case lineBreak.Has(c):
-			return extent{i + 1, escaped}
+			return upTo(i+1, escaped)
 		}
 	}
+}
+
+// upTo returns the extent from start to an end that was searched for, or nothing if none was found.
+func upTo(start, end int) extent {
+	if end < start {
+		return extent{}
+	}
+	return extent{start, end}
 }
 
 // list reads the quoted items of the list that opens at i.

@@ -77,7 +77,7 @@ var wordLists = [...]struct {
 		resource response result right role roles rule safe same search secret secure sensitive sent server service session
 		sessions set settings setup short shorter should shown similar simple size small something sorry source space specific
 		start state status still store strength strong success sure system table tags target task temporary test text thank
-		thanks time timeout token tokens too tool try two type unavailable unique unknown update url use user username users
+		thanks time timeout token tokens too well tool try two type unavailable unique unknown update url use user username users
 		usual valid value values version view visible weak web why wrong written yes yet yours mine due forgotten given chosen
 		taken stolen broken kept insecure secrets about cookie bit bits byte bytes digest random namespace stack memory
 		falsch ungültig abgelaufen erforderlich korrekt richtig leer sicher invalide requis obligatoire expiré faux vide
