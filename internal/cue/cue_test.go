@@ -50,3 +50,36 @@ func TestUnder(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPhraseHasTwoKinds(t *testing.T) {
+	kinds := map[string]Kind{}
+	for _, row := range table {
+		for phrase := range phrases(row) {
+			key := string(fold([]byte(phrase))) + strings.Repeat("#", int(row.flags&numberless))
+			if kind, ok := kinds[key]; ok && kind != row.kind {
+				t.Errorf("%q is both %d and %d", phrase, kind, row.kind)
+			}
+			kinds[key] = row.kind
+		}
+	}
+	if len(kinds) > hashedSlots/2 {
+		t.Errorf("%d phrases crowd the table", len(kinds))
+	}
+}
+
+// Never may say no more than Ending does, or a scanner that trusts it would leak.
+func TestNeverSparesEveryCue(t *testing.T) {
+	for _, row := range table {
+		for phrase := range phrases(row) {
+			for _, key := range []string{phrase, phrase + "s", phrase + "2", "db_" + phrase, "x" + strings.ToUpper(phrase)} {
+				text := []byte("        " + key)
+				if Ending(text).Kind != None && Never([8]byte(text[len(text)-8:])) {
+					t.Errorf("%q is a cue", key)
+				}
+			}
+		}
+	}
+	if !Never([8]byte([]byte("kManager"))) {
+		t.Error("a logger's name is never a cue")
+	}
+}

@@ -155,16 +155,14 @@ func (x *lookup) cue(text []byte) (entry, int) {
 	}
 	for range 4 {
 		end = skipGaps(text, end)
-		e, start := x.longest(text[:end])
+		e, start := x.longest(text[:end], counted)
 		if start == end && end > 4 && text[end-1]|0x20 == 's' {
-			e, start = x.longest(text[:end-1])
+			e, start = x.longest(text[:end-1], counted)
 			e.flags &^= spoken
 		}
 		switch {
 		case e.kind == qualifier, e.kind == numeral:
 			end, counted = start, counted || e.kind == numeral
-		case e.flags&numberless != 0 && !counted:
-			return entry{}, 0
 		case counted && !e.kind.Numbered():
 			return entry{}, 0
 		default:
@@ -175,8 +173,9 @@ func (x *lookup) cue(text []byte) (entry, int) {
 }
 
 // longest walks back from the end of text, hashing its letters, for as long as
-// some phrase ends that way. It returns the longest phrase and where it starts.
-func (x *lookup) longest(text []byte) (best entry, start int) {
+// some phrase ends that way. It returns the longest phrase and where it
+// starts. counted says that a word for "number" follows.
+func (x *lookup) longest(text []byte, counted bool) (best entry, start int) {
 	start = len(text)
 	var hash uint64
 	split := false
@@ -201,7 +200,11 @@ func (x *lookup) longest(text []byte) (best entry, start int) {
 		if mark&whole == 0 {
 			continue
 		}
-		if e := x.entries.Get(hash); e.flags&present != 0 && e.fits(text, i, split) {
+		e := x.entries.Get(hash)
+		if counted && x.entries.Get(hash^withNumber).kind != None {
+			e = x.entries.Get(hash ^ withNumber)
+		}
+		if e.flags&present != 0 && e.fits(text, i, split) {
 			best, start = e, i
 		}
 	}
@@ -312,6 +315,9 @@ type lookup struct {
 	entries Hashed[entry]
 }
 
+// withNumber changes the hash of a numberless phrase, which may mean something else without its number.
+const withNumber = 1
+
 const (
 	partial = 1 << iota
 	whole
@@ -341,6 +347,9 @@ var index = sync.OnceValue(func() *lookup {
 				e.flags |= glued
 			}
 			x.marks[hash>>48] |= whole
+			if e.flags&numberless != 0 {
+				hash ^= withNumber
+			}
 			e.flags |= x.entries.Get(hash).flags & dotted
 			*x.entries.At(hash) = e
 		}

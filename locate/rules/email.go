@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
 )
 
@@ -44,6 +45,7 @@ func (s *search) atSign(i int) {
 	case end > 0:
 		if string(s.text[start:i]) != "git" && !s.isMessageID(start) && !s.inUserinfo(start, i) {
 			s.add(ruleEmail, start, end)
+			s.displayName(start)
 		}
 	case s.has(i, "@tcp(") || s.has(i, "@unix("): // Go's MySQL driver
 		if from := s.back(start, userinfoByte); s.find(from, i-from, ":") > 0 {
@@ -51,6 +53,18 @@ func (s *search) atSign(i int) {
 		}
 	default:
 		s.login(extent{start, i}, domain)
+	}
+}
+
+// displayName adds the name in "To: Ada Lovelace <ada@example.com>", given where the address starts.
+func (s *search) displayName(address int) {
+	if !s.follows(address, " <") {
+		return
+	}
+	end := address - len(" <")
+	line := s.lineStart(end, 64)
+	if mark := bytes.LastIndexAny(s.text[line:max(end-1, line)], `:,"`); mark >= 0 {
+		s.readValue(cue.Role, value{extent: extent{line + mark + 1, end - toInt(s.at(end-1) == '"')}, closed: true})
 	}
 }
 

@@ -14,6 +14,9 @@ var keyCloser = scan.NewSet(" \t\"'`*\\.")
 // keyed looks at the separator at i: it reads the key before it and, if that is a cue, the value after it.
 func (s *search) keyed(i int) {
 	sep := s.text[i]
+	if s.has(i, ":x:") {
+		s.passwdEntry(i)
+	}
 	end := i
 	switch before := s.at(i - 1); {
 	case s.at(i+1) == ':' && sep == ':', sep == '=' && oneOf(before, ":<>+"):
@@ -31,6 +34,10 @@ func (s *search) keyed(i int) {
 		return
 	}
 	key := extent{m.Start, end}
+	if s.has(i, "|| ") && m.Kind.Secret() { // a default, as in env.API_KEY || "x"
+		s.announce(m.Kind, value{key: s.of(key), lead: m.Start, code: true, doubtful: true}, i+len("||"))
+		return
+	}
 	if sep == '|' || sep == '\t' {
 		s.cell(m.Kind, key, i)
 		return
@@ -44,6 +51,10 @@ func (s *search) keyed(i int) {
 	case next == '>' && sep == '=':
 		at++
 		v.code = s.at(end) != ']' // but PHP's print_r gives bare values
+	case sep == ':' && s.follows(v.lead, "${") && oneOf(next, "-=?+"):
+		if at++; next != '-' && next != '=' {
+			return
+		}
 	case sep == ':' && s.isPartOfName(key, i):
 		return
 	}
@@ -53,6 +64,11 @@ func (s *search) keyed(i int) {
 	}
 	// In JSON and its kin a bare word after a quoted key is no string.
 	v.code = v.code || quoteMark.Has(s.at(end)) && s.at(end) != '`' && quoteMark.Has(s.at(v.lead-1)) && sep == ':'
+	if e := s.quoted(v.lead - 1); sep == '=' && e.end > at && count(s.text[v.lead:i], lower) == 0 && !bytes.ContainsAny(s.text[at:e.end], "=;&\\\"'") {
+		v.extent, v.closed = extent{at, e.end}, true // "NAME=value", as a whole
+		s.readValue(m.Kind, v)
+		return
+	}
 	s.announce(s.inContext(m.Kind, v), v, at)
 }
 
@@ -70,7 +86,7 @@ func (s *search) isDull(i int) bool {
 		return false
 	}
 	tail, slot := s.tail(i)
-	return *slot == tail || s.text[i-1] == '\n'
+	return *slot == tail && s.at(i+1) != 'x' || s.text[i-1] == '\n'
 }
 
 // learnDull remembers the eight bytes before the separator at i, if they alone show that the key ending at end is no cue.
@@ -110,7 +126,7 @@ func (s *search) keyEnd(i int) int {
 // "arn:aws:secretsmanager:...:secret:prod" and "(sshd:auth):", and follows no key.
 func (s *search) isPartOfName(key extent, i int) bool {
 	lead := s.back(key.start, keyByte)
-	return key.end == i && alnum.Has(s.at(i+1)) && (s.at(lead-1) == ':' && s.at(lead-2) != ' ' && !digit.Has(s.at(lead-2)) || s.at(lead-1) == '/')
+	return key.end == i && alnum.Has(s.at(i+1)) && (s.at(lead-1) == ':' && s.at(lead-2) != ' ' && !digit.Has(s.at(lead-2)) || s.at(lead-1) == '/' || s.follows(lead, "unix("))
 }
 
 // isClassName reports whether a key is a logger's name, such as "hadoop.ipc.Client".

@@ -95,7 +95,7 @@ func (s *search) numberAt(start, first int) int {
 		s.add(rulePhone, start, end)
 		return end
 	}
-	if size == 3 && s.follows(start, " at ") && s.at(first) == ' ' && s.at(first+4) == ' ' && s.skip(first+5, digit) == first+9 {
+	if size == 3 && s.text[start] != '1' && s.follows(start, " at ") && s.at(first) == ' ' && s.at(first+4) == ' ' && s.skip(first+5, digit) == first+9 {
 		s.add(rulePhone, start, first+9) // groups that need a hint, as in "find me at 415 555 0173"
 	}
 	return 0
@@ -249,7 +249,7 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 	if v.spoken {
 		least = r.spoken
 	}
-	if chars > 0 && kind != cue.Phone && kind != cue.PIN && len(text) >= 8 && count(text, lower) == 0 {
+	if chars > 0 && kind != cue.Phone && kind != cue.PIN && len(text) >= 7 && count(text, lower) == 0 {
 		least = min(least, 3)
 	}
 	if digits < least || digits > r.most || !s.isCode(kind, e, v, digits, chars) {

@@ -68,8 +68,10 @@ func (s *search) isUsername(e extent, v value) bool {
 		return !blank.Has(s.at(v.lead-1)) && s.endsLine(e.end) && !is(text, common) || s.at(v.lead-1) == '\t' && plain && s.endsLine(e.end) && !is(text, common)
 	case v.doubtful:
 		return !plain && !isNumbered(text) && (count(text, digit) > 0 || bytes.IndexByte(text, '-') < 0) && count(text, lower) > 0
-	case s.has(e.start, "self.") || s.has(e.start, "this.") || is(text, common|functionWord):
+	case s.has(e.start, "self.") || s.has(e.start, "this."):
 		return false
+	case is(text, common|functionWord):
+		return s.at(e.start-1) == '=' && !oneOf(after, ",)") && !s.follows(v.lead, ", ")
 	case s.at(e.start-1) == '=' || v.argument || !plain:
 		return true
 	}
@@ -241,3 +243,12 @@ func (s *search) phraseAt(v value) extent {
 }
 
 func (s *search) hasDigit(start, end int) bool { return count(s.text[start:end], digit) > 0 }
+
+// introduced reads the name in "my name is Ada".
+func (s *search) introduced(v value) bool {
+	e, words := s.name(v, false)
+	if words == 0 {
+		e = s.wordAfter(v.start)
+	}
+	return e.end > e.start && capitalised(s.of(e)) && !is(s.of(e), title) && s.at(e.end) != '*' && s.add(ruleName, e.start, e.end)
+}

@@ -63,7 +63,7 @@ type search struct {
 // progress says how far each reader of long things has come. A reader starts
 // nothing before its mark, which keeps hostile input linear.
 type progress struct {
-	long, quad, colons, code, row                                                       int
+	long, quad, colons, code, row                                              int
 	secret, token, marked, base64, privateKey, table, manifest, statement, url int
 }
 

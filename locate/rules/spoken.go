@@ -16,6 +16,9 @@ var (
 // spoken looks at a word that may end a cue in running text, such as "password" in "my password is hunter2".
 func (s *search) spoken(w extent) {
 	w.end += toInt(s.at(w.end) == '2') // CVV2
+	if s.has(w.end, "'s ") && s.follows(w.end, "password") {
+		s.spokenValue(cue.Password, value{key: s.of(w), lead: w.start, spoken: true}, w.end+len("'s "), false)
+	}
 	after := s.at(w.end)
 	if !oneOf(after, " \t*,.;#)\"\r\n\x00") && after < 0x80 && !digit.Has(after) || after == '.' && alnum.Has(s.at(w.end+1)) && !digit.Has(s.at(w.end+1)) ||
 		after == '"' && !oneOf(s.at(w.end+1), ",;\r\n") {
@@ -83,7 +86,8 @@ func (s *search) sentence(kind cue.Kind, v value, i int) {
 		case whole && is(word, filler), s.has(at, "n°"):
 			end = at + max(len(word), len("n°")*toInt(s.at(at+1) == 0xc2))
 			end += toInt(s.at(end) == '.' && len(word) <= 3)
-		case near && s.spokenValue(kind, v, at, linked), near && !kind.Secret() && s.has(at, "of ") && s.spokenValue(kind, v, at+len("of "), false):
+		case (near || kind == cue.BirthDate && s.at(at-1) == ' ' && is(s.of(s.wordBefore(at)), filler)) && s.spokenValue(kind, v, at, linked),
+			near && !kind.Secret() && s.has(at, "of ") && s.spokenValue(kind, v, at+len("of "), false):
 			return
 		case !whole && (near || linked), linked && !is(word, functionWord) && s.at(end) != ':', cue.OfKey(word).Secret() && kind.Secret():
 			return
@@ -225,6 +229,8 @@ func (s *search) spokenUser(v value, i int) {
 		v.sure = true
 	case isOrdinary(text) || cue.OfKey(text) != cue.None || count(text, lower) == 0 && len(text) < 5:
 		return
+	case named && s.has(name.end, " and pass"):
+		v.sure = true
 	case named && linked:
 		v.sure = ends || is(s.of(next), conjunction) || s.follows(v.lead, "my ")
 	case is(s.of(next), loginVerb):

@@ -54,9 +54,9 @@ var planeSets = [wordPlane]*scan.Set{
 	dotPlane:        scan.NewSet("./"),
 	colonPlane:      scan.NewSet(":"),
 	underscorePlane: scan.NewSet("_"),
-	separatorPlane:  scan.NewSet("=|\t"), // may follow a key, as a colon may
-	signPlane:       scan.NewSet("@<#~"), // start something by themselves
-	openerPlane:     scan.NewSet("+("),   // do so too, but not before a letter
+	separatorPlane:  scan.NewSet("=|\t"),  // may follow a key, as a colon may
+	signPlane:       scan.NewSet("@<#~$"), // start something by themselves
+	openerPlane:     scan.NewSet("+("),    // do so too, but not before a letter
 }
 
 type planes [planeCount][planeWords]uint64
@@ -145,7 +145,7 @@ func (m *marks) find(p *planes, i int) uint64 {
 	both := upper&(digits|digit<<3) | digit&(upper<<1|upper<<6|upper<<8)
 	lead := letter&(letter<<1)&^(alnum<<2) | space&(upper<<1)&(upper<<2)&^(alnum<<3)
 	m.code = both&run(upper|digit, 9) |
-		digit&(digit<<1)&((space|dash)>>1)&(alnum>>2)&(lead<<2)
+		digit&(digit<<1)&(lead<<2)&(alnum>>2)&((space|dash)>>1|alnum>>1&(alnum>>3))
 
 	// Eleven bytes of digits and single gaps, which do not run into a time or an
 	// address. Adding one to a run of bits clears it: so go the digits of "blk_-123".
@@ -246,6 +246,9 @@ func (s *search) sign(i int) {
 		}
 	case '~':
 		s.infix(max(i-2, 0))
+		s.tilde(i)
+	case '$':
+		s.passwordHash(i)
 	case '+':
 		s.plus(i)
 	case '(':

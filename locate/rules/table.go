@@ -21,6 +21,7 @@ const (
 	ruleBase64
 	ruleKubernetes
 	rulePassword
+	rulePasswordHash
 	ruleCuedToken
 	ruleURLPassword
 	ruleAuthorization
@@ -74,6 +75,7 @@ var table = [ruleCount]rule{
 	ruleBase64:        {"base64", locate.Secret, shape, "blob ⟦cGFzc3dvcmQ9RmFrZTdCaXJjaA==⟧", "blob SGVsbG8sIHdvcmxkLCBoZWxsbw=="},
 	ruleKubernetes:    {"kubernetes-secret", locate.Secret, cued, "data:\n  a: ⟦eA==⟧\nkind: Secret", "data:\n  a: eA==\nkind: ConfigMap"},
 	rulePassword:      {"password", locate.Secret, cued, "the password is ⟦hunter2⟧.", "a password reset link"},
+	rulePasswordHash:  {"password-hash", locate.Secret, shape, "x ⟦$6$Fake$FakeHash0123456789abcdefgh⟧:0", "echo $1$2"},
 	ruleCuedToken:     {"cued-token", locate.Secret, cued, "api_key=⟦Fake8d1c44b0⟧", "max_tokens=4096"},
 	ruleURLPassword:   {"url-password", locate.Secret, cued, "redis://:⟦Fake4Ivy⟧@cache:6379", "redis://:${PASSWORD}@cache:6379"},
 	ruleAuthorization: {"authorization", locate.Secret, cued, "Authorization: Bearer ⟦Fake3Reef6⟧", "the bearer of this note"},

@@ -61,6 +61,7 @@ func (s *search) skipTo(i, limit int, set *scan.Set) int {
 
 // back returns the start of the run of set's bytes that ends at i, within reach.
 func (s *search) back(i int, set *scan.Set) int {
+	i = min(i, len(s.text))
 	for limit := max(i-reach, 0); i > limit && set.Has(s.text[i-1]); {
 		i--
 	}
@@ -149,10 +150,17 @@ func (s *search) wordAfter(i int) extent {
 	return extent{i, s.skip(i, wordByte)}
 }
 
-func (s *search) of(e extent) []byte { return s.text[e.start:e.end] }
+// of returns the text of e. A reader may step past the end of a value or of the text: then there is none.
+func (s *search) of(e extent) []byte {
+	if e.start > e.end || e.end > len(s.text) {
+		return nil
+	}
+	return s.text[e.start:e.end]
+}
 
 // trim returns e without the bytes of set at either end.
 func (s *search) trim(e extent, set *scan.Set) extent {
+	e.end = min(e.end, len(s.text))
 	e.start = s.skipTo(e.start, e.end, set)
 	for e.end > e.start && set.Has(s.text[e.end-1]) {
 		e.end--

@@ -29,6 +29,7 @@ const (
 	scheme
 	cookieAttribute
 	yamlTag
+	hashMethod
 	armourField
 	actorKey
 	loginVerb
@@ -112,9 +113,10 @@ var wordLists = [...]struct {
 	{longPIN, `pin tan otp nip puk`},
 	{scheme, `bearer basic token digest negotiate ntlm apikey api-key oauth bot ssws jwt key sharedkey`},
 	{cookieAttribute, `path domain expires max-age samesite secure httponly partitioned priority version comment`},
+	{hashMethod, `1 2a 2b 2y 5 6 7 y gy apr1 argon2i argon2d argon2id scrypt pbkdf2 pbkdf2-sha256 pbkdf2-sha512 p h`},
 	{yamlTag, `ref sub vault secret env getatt include importvalue join`},
 	{armourField, `comment version proc-type dek-info charset subject`},
-	{actorKey, `owner author assignee reporter committer reviewer approver requester`},
+	{actorKey, `actor owner author assignee reporter committer reviewer approver requester`},
 	// What follows and what precedes "user alice" in a log.
 	{loginVerb, `logged login logout authenticated signed connected disconnected failed from not has does is was by on with
 		to at in created deleted added removed uploaded downloaded requested changed updated locked attempted`},

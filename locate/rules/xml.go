@@ -29,16 +29,12 @@ func (s *search) angle(i int) {
 		return
 	}
 	key := e.name
-	if named := s.find(e.attributes.start, e.attributes.end-e.attributes.start, "name="); named > 0 {
-		key = s.quoted(named + len("name="))
-	} else if named := s.find(e.attributes.start, e.attributes.end-e.attributes.start, " key="); named > 0 {
-		key = s.quoted(named + len(" key="))
-	}
-	kind := cue.OfKey(s.of(e.name))
-	if key.end > key.start && key != e.name && (kind == cue.None || kind == cue.Opaque) {
-		kind = cue.OfKey(s.of(key))
-	} else {
-		key = e.name
+	kind := cue.OfKey(s.of(key))
+	for _, attribute := range [...]string{"name=", "Name=", " key="} {
+		if at := s.find(e.attributes.start, e.attributes.end-e.attributes.start, attribute); at > 0 && (kind == cue.None || kind == cue.Opaque) {
+			key = s.quoted(at + len(attribute))
+			kind = cue.OfKey(s.of(key))
+		}
 	}
 	if is(s.of(e.name), labelTag) && s.labelElement(i, e) {
 		return
