@@ -40,7 +40,7 @@ var fields = sync.OnceValue(func() *table {
 			user_profile_id workspace_id version tool_choice function_call allowed_tools voice format modalities include
 			detail phase effort reasoning_effort summary verbosity service_tier truncation encoding_format media_type ttl
 			seed n max_tokens max_completion_tokens max_output_tokens budget_tokens temperature top_p top_k dimensions
-			index start_index end_index`),
+			index start_index end_index prompt_cache_key routing_key skill_id tab_id download_id previous_message_id`),
 		intact: setOf(`parameters input_schema output_schema schema definition logit_bias vector_store_ids
 			signature fingerprint encrypted_content encrypted_index encrypted_stdout
 			authorization authorization_token`),
