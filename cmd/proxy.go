@@ -39,7 +39,7 @@ with --vault, the header ` + proxy.ThreadHeader + ` names a lasting thread.`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c.Context()) },
 	}
-	f.modelFlags.add(c, "in tools' arguments")
+	f.add(c, "in tools' arguments")
 	flags := c.Flags()
 	flags.StringVar(&f.upstream, "upstream", "", "the API's base `URL`, such as https://api.openai.com")
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8787", "the `address` to listen on")

@@ -92,6 +92,7 @@ func (r *Run) search(ctx context.Context, c *Chunk) error {
 	}
 	spans, c.allowed = r.Allow.apply(p.Text, avoidTokens(p.Text, spans, c.Tokens), c.allowed)
 	c.Spans = r.spreadWithinRecords(c, spans)
+	coverGlued(p.Text, c.Spans, r.Knows)
 	r.Observe.Done("merge", start, len(p.Raw), len(c.Spans))
 	return nil
 }

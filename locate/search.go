@@ -139,3 +139,29 @@ func appendWords(spans []Span, text []byte, s Span, from, to int) []Span {
 	}
 	return append(spans, s)
 }
+
+// coverGlued widens each merged span over the rest of its word, if that would
+// read as a bare placeholder once the span is masked, as in TCK-123456EMAIL_1.
+func coverGlued(text []byte, spans []Span, known func(string) bool) {
+	inWord := func(i int) bool {
+		return text[i]|0x20-'a' < 26 || text[i]-'0' < 10 || text[i] == '_' || text[i] >= 0x80
+	}
+	from := 0
+	for i := range spans {
+		s, to := &spans[i], len(text)
+		if i+1 < len(spans) {
+			to = spans[i+1].Start
+		}
+		if from = max(from, s.Start-token.MaxLen); from < s.Start && inWord(s.Start-1) && inWord(s.Start) {
+			if found := token.Find(nil, text[from:s.Start], known); found != nil && from+found[len(found)-1].End == s.Start {
+				s.Start = from + found[len(found)-1].Start
+			}
+		}
+		if to = min(to, s.End+token.MaxLen); s.End < to && inWord(s.End) && inWord(s.End-1) {
+			if found := token.Find(nil, text[s.End:to], known); found != nil && found[0].Start == 0 {
+				s.End += found[0].End
+			}
+		}
+		from = s.End
+	}
+}

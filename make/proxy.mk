@@ -6,3 +6,9 @@ $(PROXY_CLIENTS): internal/proxy/testdata/requirements.txt
 	python3 -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	touch $@
+
+.PHONY: test-proxy-race
+TEST_ALL_NEEDS += test-proxy-race
+
+test-proxy-race:
+	go test -race -run Concurrent ./internal/proxy

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/piighost/piighost/internal/format"
 	"github.com/piighost/piighost/redact"
 	"github.com/piighost/piighost/restore"
 )
@@ -38,6 +39,8 @@ func failureOf(err error) failure {
 	f, where := failure{status: http.StatusInternalServerError, code: "piighost_error"}, ""
 	if r, ok := errors.AsType[*refusal](err); ok {
 		f.status = r.status
+	} else if errors.Is(err, format.ErrNesting) {
+		f.status = http.StatusBadRequest
 	} else if errors.As(err, new(*redact.RefusedError)) {
 		f.status, f.code = http.StatusBadRequest, "piighost_blocked"
 	} else if errors.As(err, new(*restore.UnresolvedError)) {

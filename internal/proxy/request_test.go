@@ -134,6 +134,7 @@ func TestRefusals(t *testing.T) {
 		"repeated key":  {status: 400, body: `{"type":"thinking","type":"ada@example.com"}`},
 		"not UTF-8":     {status: 400, body: "{\"input\":\"\xff\"}"},
 		"too deep":      {status: 400, body: `{"input":` + strings.Repeat("[", 1e6)},
+		"deep data":     {status: 400, body: `{"x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + "}"},
 		"too dense":     {status: 400, body: `{"input":[` + strings.Repeat("null,", maxNodes) + "null]}"},
 		"too large":     {status: 413, body: `{"input":"` + strings.Repeat("a", maxBody) + `"}`},
 		"token numbers": {status: 400, path: "/v1/embeddings", body: `{"input":[[1,2]]}`},

@@ -25,9 +25,7 @@ claude = anthropic.Anthropic(base_url=URL, api_key="test", max_retries=0)
 
 
 def chat(prompt: str, model: str, stream: bool, tool: bool) -> object:
-    messages: list[openai.types.chat.ChatCompletionMessageParam] = [
-        {"role": "user", "content": prompt}
-    ]
+    messages: list[openai.types.chat.ChatCompletionMessageParam] = [{"role": "user", "content": prompt}]
     tools: list[openai.types.chat.ChatCompletionToolParam] = [
         {"type": "function", "function": {"name": "send", "parameters": SCHEMA}}
     ]
@@ -38,9 +36,7 @@ def chat(prompt: str, model: str, stream: bool, tool: bool) -> object:
         ) as events:
             reply = events.get_final_completion()
     else:
-        reply = gpt.chat.completions.create(
-            model=model, messages=messages, tools=tools if tool else openai.omit
-        )
+        reply = gpt.chat.completions.create(model=model, messages=messages, tools=tools if tool else openai.omit)
     message = reply.choices[0].message
     for call in message.tool_calls or []:
         assert call.type == "function"
@@ -55,15 +51,11 @@ def responses(prompt: str, model: str, stream: bool, tool: bool) -> object:
     reply: openai.types.responses.Response
     deltas = None
     if stream:
-        with gpt.responses.stream(
-            model=model, input=prompt, tools=tools if tool else openai.omit
-        ) as events:
+        with gpt.responses.stream(model=model, input=prompt, tools=tools if tool else openai.omit) as events:
             deltas = "".join(getattr(event, "delta", "") for event in events)
             reply = events.get_final_response()
     else:
-        reply = gpt.responses.create(
-            model=model, input=prompt, tools=tools if tool else openai.omit
-        )
+        reply = gpt.responses.create(model=model, input=prompt, tools=tools if tool else openai.omit)
     item = reply.output[0]
     text = item.arguments if item.type == "function_call" else reply.output_text
     assert deltas in (None, text), (deltas, text)
@@ -77,14 +69,10 @@ def messages(prompt: str, model: str, stream: bool, tool: bool) -> object:
         tools = [{"name": "send", "input_schema": SCHEMA}]
     reply: anthropic.types.Message
     if stream:
-        with claude.messages.stream(
-            model=model, max_tokens=99, messages=turns, tools=tools
-        ) as events:
+        with claude.messages.stream(model=model, max_tokens=99, messages=turns, tools=tools) as events:
             reply = events.get_final_message()
     else:
-        reply = claude.messages.create(
-            model=model, max_tokens=99, messages=turns, tools=tools
-        )
+        reply = claude.messages.create(model=model, max_tokens=99, messages=turns, tools=tools)
     block = reply.content[0]
     return block.input if block.type == "tool_use" else getattr(block, "text", None)
 
@@ -119,9 +107,7 @@ def check_agent(streaming: bool, use_responses_api: bool) -> None:
         streaming=streaming,
         use_responses_api=use_responses_api,
     )
-    result = create_agent(model, [send]).invoke(
-        {"messages": [{"role": "user", "content": PROMPT}]}
-    )
+    result = create_agent(model, [send]).invoke({"messages": [{"role": "user", "content": PROMPT}]})
     assert received == [TEXT], received
     assert result["messages"][-1].text == "grace@example.com", result
 
