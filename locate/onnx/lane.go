@@ -108,6 +108,10 @@ func (l *Lane) settle(found []locate.Span, text []byte, words []word) []locate.S
 		if s.Source != locate.Guess || s.Rule != "names" || s.Type != locate.Person || !isLatin(text[s.Start:s.End]) {
 			return false
 		}
+		// Nor has the model read the parts of a dotted name in a log.
+		if s.Start > 1 && text[s.Start-1] == '.' && isAlnum(text[s.Start-2]) || s.End+1 < len(text) && text[s.End] == '.' && isAlnum(text[s.End+1]) {
+			return false
+		}
 		var best float32
 		i, _ := slices.BinarySearchFunc(words, s.Start, func(w word, at int) int { return cmp.Compare(w.end, at+1) })
 		for ; i < len(words) && words[i].start < s.End; i++ {
