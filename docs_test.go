@@ -53,7 +53,8 @@ func writeFile(t *testing.T, path, content string) {
 func shell(folder, line string) *exec.Cmd {
 	command := exec.Command("bash", "-c", line)
 	command.Dir = folder
-	command.Env = append(homeIn(folder), "PATH="+os.Getenv("PATH"), "LC_ALL=C.UTF-8")
+	runtime, _ := filepath.Abs("bin") // where `make runtime` puts it
+	command.Env = append(homeIn(folder), "PATH="+os.Getenv("PATH"), "LC_ALL=C.UTF-8", "PIIGHOST_ONNXRUNTIME="+runtime)
 	return command
 }
 
