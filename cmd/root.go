@@ -21,6 +21,7 @@ var version string
 
 // Main runs the command named by the process's arguments and returns its exit code.
 func Main() int {
+	paceCollector()
 	root, started := Root(), false
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {
 		err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups())

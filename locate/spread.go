@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/piighost/piighost/internal/bytemap"
 	"github.com/piighost/piighost/internal/scan"
 )
 
@@ -112,12 +113,12 @@ func (r *Run) learn(c *Chunk) error {
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	for _, s := range c.learned {
-		into := c.known[ReachFile]
-		if s.Spreads {
-			into = c.known[ReachRun]
+	into := c.known[min(r.Spread, ReachFile)]
+	for spans := range slices.Chunk(c.learned, bytemap.Batch) {
+		into.others.warm(c.Piece.Text, spans)
+		for _, s := range spans {
+			r.file(into, s.Type, c.Value(s), c.seq)
 		}
-		r.file(into, s.Type, c.Value(s), c.seq)
 	}
 	for _, s := range c.plain {
 		r.plain.others.add(s.Type, c.Value(s), c.seq)

@@ -29,8 +29,8 @@ var seed = maphash.MakeSeed()
 // many share a first word.
 type table struct {
 	cores    bytemap.Map
-	entries  []entry // one for each core
-	chained  []entry // further values with the same core
+	entries  bytemap.List[entry] // one for each core
+	chained  []entry             // further values with the same core
 	margins  []margin
 	types    []Type
 	firsts   scan.Set
@@ -48,17 +48,18 @@ type entry struct {
 // A margin is what a value has before and after its core.
 type margin struct{ lead, trail string }
 
-func (t *table) empty() bool { return len(t.entries) == 0 }
+func (t *table) empty() bool { return t.entries.Len() == 0 }
 
 // reset empties the table, keeping the memory of a small one.
 func (t *table) reset() {
 	t.cores.Reset()
-	t.entries, t.chained, t.margins, t.firsts = t.entries[:0], t.chained[:0], t.margins[:0], scan.Set{}
+	t.entries.Reset()
+	t.chained, t.margins, t.firsts = t.chained[:0], t.margins[:0], scan.Set{}
 }
 
 // add files a value and reports whether it was new.
 func (t *table) add(typ Type, value []byte, since uint32) bool {
-	if i, ok := t.cores.Find(value); ok && t.entries[i].margin == 0 {
+	if i, ok := t.cores.Find(value); ok && t.entries.At(i).margin == 0 {
 		return false // the usual case: a value that is all core, seen before
 	}
 	var room [coreWords]int
@@ -74,23 +75,38 @@ func (t *table) add(typ Type, value []byte, since uint32) bool {
 	}
 	i, added := t.cores.Add(value[start:end])
 	if added {
-		t.entries = append(t.entries, t.newEntry(typ, lead, trail, since))
+		t.entries.Append(t.newEntry(typ, lead, trail, since))
 		t.index(value, start, ends)
 		t.grow()
 		return true
 	}
 	length := 0
-	for e := &t.entries[i]; e != nil; e, length = t.next(e), length+1 {
+	for e := t.entries.At(i); e != nil; e, length = t.next(e), length+1 {
 		m := t.marginOf(e)
 		if length == maxChain || m.lead == string(lead) && m.trail == string(trail) {
 			return false
 		}
 	}
 	e := t.newEntry(typ, lead, trail, since)
-	e.next = t.entries[i].next
+	e.next = t.entries.At(i).next
 	t.chained = append(t.chained, e)
-	t.entries[i].next = uint32(len(t.chained))
+	t.entries.At(i).next = uint32(len(t.chained))
 	return true
+}
+
+// warm readies the table for adding the values of up to bytemap.Batch spans.
+func (t *table) warm(text []byte, spans []Span) {
+	if !t.cores.Large() {
+		return
+	}
+	keys, sum := make([][]byte, 0, bytemap.Batch), uint32(0)
+	for i := range spans {
+		keys = append(keys, text[spans[i].Start:spans[i].End])
+	}
+	for _, i := range t.cores.Warm(make([]int, 0, bytemap.Batch), keys) {
+		sum += t.entries.At(i).margin
+	}
+	bytemap.Keep(sum)
 }
 
 func (t *table) newEntry(typ Type, lead, trail []byte, since uint32) entry {
@@ -156,7 +172,7 @@ func (t *table) grow() {
 	t.heads.reset(max(1024, t.heads.count))
 	t.prefixes.reset(max(1024, t.prefixes.count))
 	var room [coreWords]int
-	for i := range t.entries {
+	for i := range t.entries.Len() {
 		core := t.cores.Key(i)
 		_, ends := wordEnds(room[:0], core)
 		t.index(core, 0, ends)
@@ -212,7 +228,7 @@ func (t *table) follow(spans []Span, text []byte, ends scan.Bits, start int, hor
 		if !ok {
 			continue
 		}
-		for e := &t.entries[i]; e != nil; e = t.next(e) {
+		for e := t.entries.At(i); e != nil; e = t.next(e) {
 			m := t.marginOf(e)
 			if e.since <= horizon && bytes.HasSuffix(text[:start], []byte(m.lead)) && bytes.HasPrefix(text[end:], []byte(m.trail)) {
 				spans = append(spans, Span{

@@ -16,18 +16,18 @@ var seed = maphash.MakeSeed()
 // The zero Map is empty. Find and Key may run concurrently, but not with Add.
 type Map struct {
 	slots []uint64 // open addressing: 32 bits of hash, then the index plus one
-	keys  []place
+	keys  List[place]
 	pages [][]byte
 }
 
 type place struct{ page, start, end uint32 }
 
 // Len returns the number of keys.
-func (m *Map) Len() int { return len(m.keys) }
+func (m *Map) Len() int { return m.keys.Len() }
 
 // Key returns the key with index i. The caller must not change it.
 func (m *Map) Key(i int) []byte {
-	p := m.keys[i]
+	p := m.keys.At(i)
 	return m.pages[p.page][p.start:p.end:p.end]
 }
 
@@ -42,7 +42,7 @@ func (m *Map) Find(key []byte) (index int, ok bool) {
 
 // Add returns the index of key, and keeps a copy of it if it is new.
 func (m *Map) Add(key []byte) (index int, added bool) {
-	if len(m.keys)*4 >= len(m.slots)*3 {
+	if m.keys.Len()*4 >= len(m.slots)*3 {
 		m.grow()
 	}
 	hash := maphash.Bytes(seed, key) >> 32
@@ -57,10 +57,56 @@ func (m *Map) Add(key []byte) (index int, added bool) {
 	}
 	start := len(m.pages[last])
 	m.pages[last] = append(m.pages[last], key...)
-	m.keys = append(m.keys, place{uint32(last), uint32(start), uint32(start + len(key))})
-	*slot = hash<<32 | uint64(len(m.keys))
-	return len(m.keys) - 1, true
+	m.keys.Append(place{uint32(last), uint32(start), uint32(start + len(key))})
+	*slot = hash<<32 | uint64(m.keys.Len())
+	return m.keys.Len() - 1, true
 }
+
+// Batch is the most keys that Warm takes.
+const Batch = 32
+
+// Large reports whether the map has outgrown the processor's cache, so that Warm pays.
+func (m *Map) Large() bool { return m.keys.Len() > 4096 }
+
+// Warm brings what looking up keys will read into the processor's cache. A
+// look-up is three loads that each wait for the one before; taking each step
+// for all keys at once lets the waits overlap. It appends the likely indexes
+// of the keys that it came across, for the caller to warm its own data.
+func (m *Map) Warm(indexes []int, keys [][]byte) []int {
+	var hashes, slots [Batch]uint64
+	var places [Batch]place
+	mask, first := uint64(len(m.slots)-1), len(indexes)
+	for i, key := range keys {
+		hashes[i] = maphash.Bytes(seed, key) >> 32
+	}
+	for i, hash := range hashes[:len(keys)] {
+		slots[i] = m.slots[hash&mask]
+	}
+	for i, slot := range slots[:len(keys)] {
+		for at := hashes[i] + 1; slot != 0 && slot>>32 != hashes[i]; at++ {
+			slot = m.slots[at&mask]
+		}
+		if slot != 0 {
+			indexes = append(indexes, int(uint32(slot))-1)
+		}
+	}
+	for i, index := range indexes[first:] {
+		places[i] = *m.keys.At(index)
+	}
+	var sum byte
+	for _, p := range places[:len(indexes)-first] {
+		if page := m.pages[p.page]; p.start < p.end {
+			sum += page[p.start] + page[p.end-1]
+		}
+	}
+	Keep(uint32(sum))
+	return indexes
+}
+
+// Keep does nothing, where the compiler can't see that, so that the loads behind its argument are made.
+//
+//go:noinline
+func Keep(uint32) {}
 
 // Reset empties the map, and keeps its memory if that is little.
 func (m *Map) Reset() {
@@ -69,7 +115,8 @@ func (m *Map) Reset() {
 		return
 	}
 	clear(m.slots)
-	m.keys, m.pages[0] = m.keys[:0], m.pages[0][:0]
+	m.keys.Reset()
+	m.pages[0] = m.pages[0][:0]
 }
 
 // probe returns the slot that holds key, or the empty one where it belongs.

@@ -28,6 +28,9 @@ func TestAgreesWithGoMap(t *testing.T) {
 		}
 	}
 	for key, index := range want {
+		if got := m.Warm(nil, [][]byte{[]byte(key)}); len(got) != 1 {
+			t.Fatalf("Warm found %v for key %d", got, index)
+		}
 		if string(m.Key(index)) != key {
 			t.Fatalf("key %d changed", index)
 		}
