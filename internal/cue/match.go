@@ -39,11 +39,12 @@ func otherScript(text []byte) Match {
 	if n := len(text); n < 4 || text[n-1] < 0x80 || text[n-2] < 0x80 {
 		return Match{}
 	}
-	tail := strings.ToLower(string(text[max(len(text)-24, 0):]))
 	for _, row := range otherScripts {
 		for _, phrase := range row.phrases {
-			if strings.HasSuffix(tail, phrase) {
-				return Match{Kind: row.kind, Start: max(len(text)-len(phrase), 0)}
+			start := len(text) - len(phrase)
+			// The last four bits are the same in either case of a Cyrillic letter.
+			if start >= 0 && (text[len(text)-1]^phrase[len(phrase)-1])&15 == 0 && strings.EqualFold(string(text[start:]), phrase) {
+				return Match{Kind: row.kind, Start: start}
 			}
 		}
 	}

@@ -29,7 +29,7 @@ func (s *search) basicCredential(v value) bool {
 	}
 	var buf [reach]byte
 	plain := decodeBase64(buf[:0], s.text[v.start:end])
-	return all(plain, printable) && bytes.IndexByte(plain, ':') > 0 && s.add(ruleAuthorization, v.start, s.skip(end, padding))
+	return isText(plain) && bytes.IndexByte(plain, ':') > 0 && s.add(ruleAuthorization, v.start, s.skip(end, padding))
 }
 
 // sqlPassword reads the password in "IDENTIFIED BY 'x'", with or without quotes.

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"bytes"
+
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
 )
@@ -174,11 +176,12 @@ func (s *search) nextQuotedLogin(v value) bool {
 
 // directoryName reads the name in "cn=Ada Lovelace,ou=people".
 func (s *search) directoryName(v value) bool {
-	comma := s.find(v.start, min(v.end-v.start, 64), ",")
-	if unit := s.wordAfter(comma + len(",ou=")); comma < 0 || cue.OfKey(s.of(unit)) != cue.Role && cue.OfKey(s.of(unit)) != cue.Username {
+	line := s.lineStart(v.lead, 64)
+	start := line + bytes.LastIndexByte(s.text[line:v.lead], '=') + 1
+	if unit := cue.OfKey(s.of(s.wordAfter(v.start))); !s.follows(start, "cn=") || unit != cue.Role && unit != cue.Username {
 		return false
 	}
-	v.end, v.closed = comma, true
+	v.extent, v.closed = extent{start, v.lead}, true
 	return s.readValue(cue.Username, v)
 }
 

@@ -126,7 +126,7 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 		return first, name, ok && !identByte.Has(after) && !(oneOf(after, ".-") && digit.Has(s.at(first+1))) && s.at(start-1) != '-' || ok && s.follows(start, "card-")
 	}
 	gap := s.at(first)
-	if size != 4 && size != 6 || !oneOf(gap, " .-") || s.inDump(start) {
+	if size != 4 && size != 6 || !oneOf(gap, " .-") || s.skipTo(first+1, first+5, digit) < first+5 || s.inDump(start) {
 		return 0, "", false
 	}
 	// Groups may go on after the number, so each length that ends a group is tried. The usual ones win.
@@ -186,7 +186,7 @@ func (s *search) code(i int) int {
 
 // plus looks at the plus sign at i: a phone number, or the middle of a Nordic id.
 func (s *search) plus(i int) {
-	if !digit.Has(s.at(i+1)) && !digit.Has(s.at(i+2)) {
+	if !digit.Has(s.at(i+1)) && !digit.Has(s.at(i+2)) || letter.Has(s.at(i+2)) {
 		return
 	}
 	if start := s.back(i, digit); i-start == 6 && s.startsNumber(start) {

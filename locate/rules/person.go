@@ -158,7 +158,7 @@ func (s *search) person(v value) bool {
 	e, words := s.name(v, !v.spoken)
 	text := s.of(e)
 	if words == 0 || is(text, keyword) || len(text) < 2 || !capitalised(text) && (cue.OfKey(text) != cue.None || !v.closed && is(text, common)) ||
-		isLabel(text) && words > 1 || cue.OfKey(text) == cue.Person || v.doubtful && !s.endsName(e.end, v) ||
+		isNameLabel(text) || v.doubtful && !s.endsName(e.end, v) ||
 		lower.Has(text[0]) && bytes.IndexByte(text, '.') > 0 {
 		return false
 	}
@@ -251,4 +251,9 @@ func (s *search) introduced(v value) bool {
 		e = s.wordAfter(v.start)
 	}
 	return e.end > e.start && capitalised(s.of(e)) && !is(s.of(e), title) && s.at(e.end) != '*' && s.add(ruleName, e.start, e.end)
+}
+
+// isNameLabel reports whether text is a form's label for a name, such as "First Name".
+func isNameLabel(text []byte) bool {
+	return toLower(text[len(text)-1]) == 'e' && cue.OfKey(text) == cue.Person
 }

@@ -30,7 +30,7 @@ var phraseTable = []phraseRow{
 	{"[*] ok ^login: ", (*search).loginName},
 	{"[*] fail ^login: ", (*search).loginName},
 	{"^net user * ", (*search).netUser},
-	{"^cn=*", (*search).directoryName},
+	{",^ou=*", (*search).directoryName},
 	{"opened for ^user *", (*search).loginName},
 	{"closed for ^user *", (*search).loginName},
 	{"^password for * from ", (*search).loginName},

@@ -10,11 +10,9 @@ import (
 )
 
 // A sieve knows the words that are worth a look by their first eight bytes, and
-// tokens by three of theirs. Its tables hold 1 for the hashes of those and 0 for
-// nearly all others, so that the sweep can gather answers without a branch.
+// tokens by three of theirs.
 type sieve struct {
-	words, prefixes [1 << 16]byte
-	infixes         [1 << 14]byte
+	words, prefixes, infixes filter
 	// index gives the place in triggers of each word's hash.
 	index    cue.Hashed[uint16]
 	triggers []trigger
@@ -40,10 +38,16 @@ func wordHash(head uint64) uint64 {
 	return folded & (others&-others>>7 - 1) * 0x9e3779b97f4a7c15
 }
 
-func wordSlot(hash uint64) uint64 { return hash >> 48 }
+// A filter is a set of hashes, small enough for the first cache, that may hold a few too many.
+type filter [1 << 11]uint64
 
-// markSlot hashes the first three bytes of head.
-func markSlot(head uint64) uint32 { return uint32(head) << 8 * 0x9e3779b1 >> 16 }
+func (f *filter) add(hash uint64) { f[hash>>53] |= 1 << (hash >> 47 & 63) }
+
+// has returns 1 or 0, so that the sweep can gather answers without a branch.
+func (f *filter) has(hash uint64) uint64 { return f[hash>>53] >> (hash >> 47 & 63) & 1 }
+
+// markHash hashes the first three bytes of head.
+func markHash(head uint64) uint64 { return head & 0xffffff * 0x9e3779b97f4a7c15 }
 
 // head returns the first eight bytes of text, padded with zeros.
 func head(text []byte) uint64 {
@@ -69,7 +73,7 @@ func newSieve() *sieve {
 			v.triggers = append(v.triggers, trigger{})
 		}
 		change(&v.triggers[*i])
-		v.words[wordSlot(hash)] = 1
+		v.words.add(hash)
 	}
 	for word := range cue.SpokenWords {
 		edit(word, func(t *trigger) { t.spoken = true })
@@ -96,15 +100,15 @@ func newSieve() *sieve {
 			continue // longWord finds these
 		}
 		if len(prefix) >= 3 {
-			v.prefixes[markSlot(head([]byte(prefix)))] = 1
+			v.prefixes.add(markHash(head([]byte(prefix))))
 			continue
 		}
 		for _, c := range []byte(alnums) {
-			v.prefixes[markSlot(head([]byte{prefix[0], prefix[1], c}))] = 1
+			v.prefixes.add(markHash(head([]byte{prefix[0], prefix[1], c})))
 		}
 	}
 	for _, infix := range ident.TokenInfixes() {
-		v.infixes[markSlot(head([]byte(infix)))>>2] = 1
+		v.infixes.add(markHash(head([]byte(infix))))
 	}
 	return v
 }
@@ -135,8 +139,8 @@ func (v *sieve) sift(block *[64 + 8]byte, starts uint64) (words, prefixes uint64
 	for ; starts != 0; starts &= starts - 1 {
 		head := binary.LittleEndian.Uint64(block[bits.TrailingZeros64(starts)&63:])
 		start := starts & -starts
-		words |= start & -uint64(v.words[wordSlot(wordHash(head))])
-		prefixes |= start & -uint64(v.prefixes[markSlot(head)])
+		words |= start & -v.words.has(wordHash(head))
+		prefixes |= start & -v.prefixes.has(markHash(head))
 	}
 	return words, prefixes
 }

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	letters = scan.Upper + scan.Lower
-	alnums  = letters + scan.Digits
+	letters     = scan.Upper + scan.Lower
+	alnums      = letters + scan.Digits
+	punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 )
 
 var (
@@ -34,7 +35,7 @@ var (
 	quoteMark = scan.NewSet("\"'`")
 	emphasis  = scan.NewSet(" \t*")
 	// visible is all but spaces and control characters.
-	visible = scan.NewSet(alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~" + scan.High)
+	visible = scan.NewSet(alnums + punctuation + scan.High)
 )
 
 // reach bounds every step along the text that no progress mark bounds.

@@ -102,7 +102,7 @@ var wordLists = [...]struct {
 	{conjunction, `and or but und oder et ou y`},
 	{copula, `is was are be been reads remains as to ist war lautet est était es era é è sea zijn luidt at on auf au al`},
 	{weakCopula, `as to at on auf au al`},
-	{filler, `number no nr num nº code id value now still currently just simply the el le la o il de du op am em den
+	{filler, `number no nr num nº code id value address now still currently just simply the el le la o il de du op am em den
 		provided given listed used set changed reset will numéro número numero nummer n`},
 	{possessive, `my your our the his her their mein dein ihr unser mon ton votre mi tu su minha sua mia tua mijn je uw`},
 	{askingWord, `your enter insert replace`},
