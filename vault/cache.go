@@ -15,8 +15,8 @@ const (
 )
 
 const (
-	slotsPerPage = 256
-	twinPrefix   = 1 + len(serial{}) + 4
+	numbersPerPage = 256
+	twinPrefix     = 1 + len(serial{}) + 4
 )
 
 // A slot is a cached record, or a link to one, which has that record's serial. It is empty if used is 0.
@@ -31,16 +31,16 @@ type cache struct {
 	// A key is a record's variant and then its value, or the same with the
 	// linked flag and a link. Twins and reservations have their placeholder in the key.
 	keys   bytemap.Map
-	slots  []*[slotsPerPage]slot // by index of key
-	key    []byte                // scratch
-	offers bool                  // some record is offered; most threads are spared looking for one
+	slots  bytemap.List[slot] // by index of key
+	key    []byte             // scratch
+	offers bool               // some record is offered; most threads are spared looking for one
 
 	// These lead from a placeholder to its slot's index plus one.
-	numbers [][]*[slotsPerPage]uint32 // by type, then by number
-	hashes  map[serial]uint32         // nil until a hash token is asked for
+	numbers [][]*[numbersPerPage]uint32 // by type, then by number
+	hashes  map[serial]uint32           // nil until a hash token is asked for
 }
 
-func (c *cache) slot(i int) *slot { return &c.slots[uint(i)/slotsPerPage][uint(i)%slotsPerPage] }
+func (c *cache) slot(i int) *slot { return c.slots.At(i) }
 
 func (c *cache) value(i int) []byte {
 	if c.slot(i).flags&twin != 0 {
@@ -67,6 +67,24 @@ func (c *cache) at(key []byte) *slot {
 		}
 	}
 	return nil
+}
+
+// warm readies the cache for entries[i:], a batch at a time as i counts up.
+func (c *cache) warm(entries []Entry, i int) {
+	if i%bytemap.Batch != 0 || !c.keys.Large() {
+		return
+	}
+	keys, sum := make([][]byte, 0, bytemap.Batch), uint32(0)
+	c.key = c.key[:0]
+	for j := i; j < min(len(entries), i+bytemap.Batch); j++ {
+		start := len(c.key)
+		c.key = append(append(c.key, byte(variantOf(&entries[j]))), entries[j].Value...)
+		keys = append(keys, c.key[start:])
+	}
+	for _, index := range c.keys.Warm(make([]int, 0, bytemap.Batch), keys) {
+		sum += c.slot(index).used
+	}
+	bytemap.Keep(sum)
 }
 
 // byValue returns the record of a value in the given variant, or nil.
@@ -99,8 +117,8 @@ func (c *cache) byToken(m *mark) (index int, ok bool) {
 	if m.flags&hashed != 0 {
 		found = c.hashes[m.serial]
 	} else if n := m.serial.n(); int(m.typ) < len(c.numbers) {
-		if pages := c.numbers[m.typ]; n/slotsPerPage < uint64(len(pages)) && pages[n/slotsPerPage] != nil {
-			found = pages[n/slotsPerPage][n%slotsPerPage]
+		if pages := c.numbers[m.typ]; n/numbersPerPage < uint64(len(pages)) && pages[n/numbersPerPage] != nil {
+			found = pages[n/numbersPerPage][n%numbersPerPage]
 		}
 	}
 	return int(found) - 1, found != 0
@@ -129,11 +147,11 @@ func (c *cache) point(m *mark, to uint32) {
 	}
 	n := m.serial.n()
 	c.numbers = extend(c.numbers, int(m.typ))
-	pages := extend(c.numbers[m.typ], int(n/slotsPerPage))
-	if pages[n/slotsPerPage] == nil {
-		pages[n/slotsPerPage] = new([slotsPerPage]uint32)
+	pages := extend(c.numbers[m.typ], int(n/numbersPerPage))
+	if pages[n/numbersPerPage] == nil {
+		pages[n/numbersPerPage] = new([numbersPerPage]uint32)
 	}
-	c.numbers[m.typ], pages[n/slotsPerPage][n%slotsPerPage] = pages, to
+	c.numbers[m.typ], pages[n/numbersPerPage][n%numbersPerPage] = pages, to
 }
 
 // extend returns s, made long enough to have index i.
@@ -145,9 +163,9 @@ func extend[E any](s []E, i int) []E {
 }
 
 func (c *cache) claim(key []byte) (int, *slot) {
-	i, _ := c.keys.Add(key)
-	if i/slotsPerPage == len(c.slots) {
-		c.slots = append(c.slots, new([slotsPerPage]slot))
+	i, added := c.keys.Add(key)
+	if added {
+		c.slots.Append(slot{})
 	}
 	return i, c.slot(i)
 }

@@ -13,13 +13,14 @@ func (t *Thread) Issue(entries []Entry) error {
 		return err
 	}
 	t.usage.start(t.head)
-	for len(entries) > 0 && t.repeat(&entries[0]) {
-		entries = entries[1:]
-	}
-	if len(entries) > 0 {
-		if err := t.update(func(l *ledger) error { return t.issueAll(l, entries) }); err != nil {
+	for i := range entries {
+		if t.cache.warm(entries, i); t.repeat(&entries[i]) {
+			continue
+		}
+		if err := t.update(func(l *ledger) error { return t.issueAll(l, entries[i:]) }); err != nil {
 			return err
 		}
+		break
 	}
 	if t.usage.urgent() {
 		return t.saveUsage()
@@ -32,6 +33,7 @@ func (t *Thread) issueAll(l *ledger, entries []Entry) error {
 		return err
 	}
 	for i := range entries {
+		t.cache.warm(entries, i)
 		if e := &entries[i]; !t.repeat(e) {
 			if err := t.issue(l, e); err != nil {
 				return err
@@ -47,6 +49,7 @@ func (t *Thread) unknown(entries []Entry) (terms []term) {
 		return nil
 	}
 	for i := range entries {
+		t.cache.warm(entries, i)
 		e := &entries[i]
 		if e.Typed.Type != "" {
 			m, _ := t.markOf(e.Typed)
