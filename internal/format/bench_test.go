@@ -3,25 +3,27 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 )
 
 func BenchmarkRead(b *testing.B) {
-	const record = `{"id":%[1]d,"name":"Ada Lovelace","email":"ada%[1]d@example.com","active":true,"tags":["new","paid"],` +
+	const record = `{"id":%[1]s,"name":"Ada Lovelace","email":"ada%[1]s@example.com","active":true,"tags":["new","paid"],` +
 		`"address":{"street":"12 Main St","city":"Leeds"},"note":"Called about the \"late\" order on Monday."}`
 	for _, c := range []struct{ name, head, row, tail string }{
-		{"log", "", "2024-01-02 10:11:12,345 INFO [worker-%d] org.example.storage.Block: received a block of 4096 bytes from a peer\n", ""},
+		{"log", "", "2024-01-02 10:11:12,345 INFO [worker-%s] org.example.storage.Block: received a block of 4096 bytes from a peer\n", ""},
 		{"jsonl", "", record + "\n", ""},
 		{"json", "[", record + ",", "{}]"},
-		{"keys", "{", `"k%[1]d":{"n":"v%[1]d"},`, `"":0}`},
-		{"csv", "id,name,email,active,street,note\n", "%[1]d,Ada Lovelace,ada%[1]d@example.com,true,12 Main St,\"Called, again\"\n", ""},
-		{"line", "", "word%d ", ""},
+		{"keys", "{", `"k%[1]s":{"n":"v%[1]s"},`, `"":0}`},
+		{"csv", "id,name,email,active,street,note\n", "%[1]s,Ada Lovelace,ada%[1]s@example.com,true,12 Main St,\"Called, again\"\n", ""},
+		{"words", "role,channel,city\n", "admin,web,Leeds%.0s\n", ""},
+		{"line", "", "word%s ", ""},
 	} {
 		for _, size := range []int{1, 8 << 20} {
 			in := []byte(c.head)
 			for i := 1000; len(in) < len(c.head)+size; i++ {
-				in = fmt.Appendf(in, c.row, i)
+				in = fmt.Appendf(in, c.row, strconv.Itoa(i))
 			}
 			in = append(in, c.tail...)
 			b.Run(fmt.Sprintf("%s/%d", c.name, size), func(b *testing.B) {

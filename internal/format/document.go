@@ -12,25 +12,31 @@ type document struct {
 	headless *atomic.Bool
 	// ended says that a value has ended on the current line.
 	ended bool
+	// first says that no value of the input has ended yet.
+	first bool
 	// inString says that a cut fell inside a string, and context is the part before the cut.
 	inString bool
 	context  []byte
-	// Of the current piece: where the open value and its open record start, or -1 if in an earlier one.
-	valueStart, recordStart int
-	before                  mark // the piece before the open value
-	midRecord               bool
+	// valueStart is where the line of the open top-level value starts, or -1 if
+	// in an earlier piece, and before is the piece up to there.
+	valueStart int
+	before     mark
+	array      bool // that value is an array
+	// itemStart is where the open item of an outermost array starts, or goes on if midItem is set.
+	itemStart int
+	midItem   bool
 }
 
 // cutDocument decodes p as JSON for as long as it is that. If not even its start is, p.decoded stays unset.
 func (r *Reader) cutDocument(p *Piece) error {
 	if r.doc == nil {
-		r.doc = &document{parser: newParser(p), headless: new(atomic.Bool)}
+		r.doc = &document{parser: newParser(p), headless: new(atomic.Bool), first: r.offset == 0}
 	}
 	d := r.doc
 	d.begin(p)
 	p.ahead = r.visible(p, p.start+pieceSize)
 	p.decoded, p.headless, d.more = true, d.headless, !p.final
-	s := d.read(p.buf[:p.ahead], r.offset == 0)
+	s := d.read(p.buf[:p.ahead])
 	if s == tooDeep {
 		return ErrNesting
 	}
@@ -48,30 +54,30 @@ func (r *Reader) cutDocument(p *Piece) error {
 
 // read decodes values until the piece is full, and sets its end. It returns
 // malformed if what follows that end is for another reader.
-func (d *document) read(src []byte, first bool) status {
+func (d *document) read(src []byte) status {
 	p, i, s := d.p, d.p.start, complete
 	aim := p.start + pieceSize/2
-	d.valueStart, d.recordStart = -1, p.start
+	d.valueStart, d.itemStart = -1, p.start
 	if d.inString {
 		if i, s = d.window(src, i); d.inString || s != complete {
 			return s
 		}
-		d.endRecord(i)
+		d.track(i)
 	}
-	for s == complete && (i < aim || d.unsettled() || len(d.stack) > 1 && i < aim+pieceSize/4) {
+	for s == complete && (i < aim || d.unsettled() || len(d.stack) > d.pause && i < aim+pieceSize/4) {
 		if len(d.stack) == 0 && d.expect == wantComma || d.at == nil {
-			if i, s = d.between(src, i, first); s != complete {
+			if i, s = d.between(src, i); s != complete {
 				p.end = i
 				return s
 			}
 		}
 		d.stop = aim
 		if i, s = d.parse(src, i); s == complete {
-			d.endRecord(i)
+			d.track(i)
 		}
 	}
 	if s == complete && d.ended {
-		if i, s = d.endValue(src, i, first); s == malformed {
+		if i, s = d.endValue(src, i); s == malformed {
 			return s
 		}
 	}
@@ -79,10 +85,10 @@ func (d *document) read(src []byte, first bool) status {
 }
 
 // between reads from the end of one top-level value to the start of the next.
-func (d *document) between(src []byte, i int, first bool) (int, status) {
+func (d *document) between(src []byte, i int) (int, status) {
 	if d.ended {
 		var s status
-		if i, s = d.endValue(src, i, first); s != complete {
+		if i, s = d.endValue(src, i); s != complete {
 			return i, s
 		}
 	}
@@ -97,18 +103,14 @@ func (d *document) between(src []byte, i int, first bool) (int, status) {
 	if line == 0 || src[line-1] == '\n' {
 		d.valueStart, d.before = line, d.mark()
 	}
-	d.recordStart, d.midRecord = line, false
-	d.level = level{at: d.root, more: d.more}
-	if src[start] == '[' {
-		d.recordStart, d.pause = start+1, 1
-	}
+	d.level, d.array = level{at: d.root, more: d.more, atArray: true}, src[start] == '['
 	return start, complete
 }
 
 // endValue checks the rest of the line after a top-level value, and returns
 // its end. A short value on a line of its own is left to the parallel reader
 // of lines, unless it is the whole input and its items are the records.
-func (d *document) endValue(src []byte, i int, first bool) (int, status) {
+func (d *document) endValue(src []byte, i int) (int, status) {
 	p := d.p
 	next := skipSpace(src, i)
 	end := i + lineStart(src[i:], next-i)
@@ -116,14 +118,17 @@ func (d *document) endValue(src []byte, i int, first bool) (int, status) {
 	if !alone && !opens(src[next]) {
 		return d.giveUp(i), malformed
 	}
-	only := first && d.pause == 1 && next == len(src)
-	if alone && d.valueStart >= 0 && lineEnd(src, d.valueStart) >= i && p.format != JSON && !only && (end > i || p.final) {
-		return d.giveUp(i), malformed
+	sole := d.first && next == len(src)
+	if alone && d.valueStart >= 0 && (end > i || p.final) {
+		if p.format != JSON && (!sole || !d.array) && lineEnd(src, d.valueStart) >= i {
+			return d.giveUp(i), malformed
+		}
+		// Of several objects, each is one record, whatever arrays it has.
+		if !d.array && (!sole || len(p.records) == d.before.records) {
+			p.records = append(p.records[:d.before.records], record{start: int32(d.valueStart), end: int32(end)})
+		}
 	}
-	if n := len(p.records) - 1; d.pause == 0 && n >= 0 && int(p.records[n].end) == i {
-		p.records[n].end = int32(end)
-	}
-	d.ended = end == i && next == len(src)
+	d.ended, d.first = end == i && next == len(src), false
 	return end, complete
 }
 
@@ -137,11 +142,16 @@ func (d *document) giveUp(i int) int {
 	return i
 }
 
-// endRecord notes that a value has ended at i.
-func (d *document) endRecord(i int) {
-	if len(d.stack) == d.pause {
-		d.p.records = append(d.p.records, record{int32(d.recordStart), int32(i), d.pause == 1, d.midRecord})
-		d.recordStart, d.midRecord = i, false
+// track follows the outermost arrays, whose items are records, after the parser has returned at i.
+func (d *document) track(i int) {
+	switch {
+	case d.expect == wantItem:
+		d.pause, d.atArray, d.itemStart, d.midItem = len(d.stack), false, i, false
+	case len(d.stack) < d.pause:
+		d.pause, d.atArray = 0, true
+	case len(d.stack) == d.pause && d.pause > 0:
+		d.p.records = append(d.p.records, record{int32(d.itemStart), int32(i), true, d.midItem})
+		d.itemStart, d.midItem = i, false
 	}
 	d.ended = len(d.stack) == 0
 }
@@ -159,9 +169,9 @@ func (d *document) stopAt(src []byte, i int, s status) status {
 		d.giveUp(p.end)
 		s = malformed
 	}
-	if len(d.stack) > 0 && skipSpace(src, d.recordStart) < p.end {
-		p.records = append(p.records, record{int32(d.recordStart), int32(p.end), d.pause == 1, true})
-		d.midRecord = true
+	if d.pause > 0 && skipSpace(src, d.itemStart) < p.end {
+		p.records = append(p.records, record{int32(d.itemStart), int32(p.end), true, true})
+		d.midItem = true
 	}
 	return s
 }

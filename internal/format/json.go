@@ -61,6 +61,8 @@ type level struct {
 	more   bool  // the text may go on
 	// The parser returns after a value that ends at stop or later, or within pause frames or fewer.
 	stop, pause int
+	// With atArray it also returns after an array opens.
+	atArray bool
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
@@ -168,7 +170,9 @@ func (j *parser) parse(src []byte, i int) (int, status) {
 			if len(j.stack) >= maxNesting {
 				return i, tooDeep
 			}
-			j.push(c == '[')
+			if j.push(c == '['); c == '[' && j.atArray {
+				return next, complete
+			}
 			i = next
 			continue
 		default:

@@ -25,6 +25,7 @@ func TestJSONValues(t *testing.T) {
 		{`{"value":"x","name":"DB_PASSWORD"}`, `value:password=x | name=DB_PASSWORD`},
 		{`{"key":"api_key","value":{"stringValue":"x"}}`, `key=api_key | value.stringValue:token=x`},
 		{`{"<PHONE_1>":"x","name":"<SECRET>","value":"y"}`, `<PHONE_1>=x | name=<SECRET> | value=y`},
+		{`{"name":{"0":"Ada"},"ssn":{"0":"x"}}`, `name.0:person=Ada | ssn.0:id=x`},
 		{`{"name":"MODE","value":"x"}`, `name=MODE | value=x`},
 		{`{"data":{"a":"eA=="},"kind":"Secret"}`, `data.a:password=eA== | kind=Secret`},
 		{`{"data":{"a":"x"},"kind":"ConfigMap"}`, `data.a=x | kind=ConfigMap`},

@@ -62,10 +62,13 @@ func (t *tree) child(object *node, key []byte) *node {
 	if n := object.children[string(key)]; n != nil {
 		return n
 	}
-	kind, role := cue.Under(object.kind, key), roleOf(key)
+	kind, role := object.kind, role(0) // a numbered key is like an array's index: pandas writes columns so
+	if !isNumber(key) {
+		kind, role = cue.Under(object.kind, key), roleOf(key)
+	}
 	if kind != cue.None && hasPlaceholder(key) {
 		kind = cue.Under(object.kind, nil)
-	} else if kind == cue.Name {
+	} else if kind == cue.Name && object.kind != cue.Name {
 		role |= nameRole
 	}
 	full := len(object.children) >= maxChildren || t.nodes >= maxNodes

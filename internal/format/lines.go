@@ -75,7 +75,7 @@ const bom = "\ufeff"
 
 // skipBOM returns the offset after the byte-order mark at i, or i. Files that were joined have them in the middle.
 func skipBOM(text []byte, i int) int {
-	if bytes.HasPrefix(text[i:], []byte(bom)) {
+	if len(text)-i >= len(bom) && string(text[i:i+len(bom)]) == bom {
 		return i + len(bom)
 	}
 	return i

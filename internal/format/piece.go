@@ -41,7 +41,8 @@ type Piece struct {
 	policy      *policy
 	nullNumbers bool
 	table       *table // nil unless the piece is CSV
-	preamble    int    // where in buf the table's header starts; negative if in an earlier piece
+	sections    []section
+	preamble    int // where in buf the table's header starts; negative if in an earlier piece
 
 	decoded bool // Text is text, and not a part of buf
 	text    []byte
@@ -61,7 +62,7 @@ func (p *Piece) Release() {
 	clear(p.patches)
 	*p = Piece{
 		buf: p.buf[:0], Fields: p.Fields[:0], text: p.text[:0], echoes: p.echoes[:0],
-		records: p.records[:0], patches: p.patches[:0], escaped: p.escaped[:0],
+		records: p.records[:0], sections: p.sections[:0], patches: p.patches[:0], escaped: p.escaped[:0],
 	}
 	pieces.Put(p)
 }

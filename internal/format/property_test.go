@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -166,4 +167,39 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+// TestPasswordColumnKeepsItsCue saves random tables in the ways that people do, with cells that read like cues.
+func TestPasswordColumnKeepsItsCue(t *testing.T) {
+	columns := [][]string{
+		{"id", "1", "27", "31337"}, {"", "0", "1"}, {"Full Name", "Ada Lovelace", `"Hopper, Grace"`}, {"email", "ada@example.com", ""},
+		{"role", "user", "customer", "admin"}, {"channel", "phone", "mobile", "email", "web"}, {"2024", "15", "7.5"},
+		{"note", "", "call me", "\"two\nlines\"", `"a; b, c"`}, {"created at", "2024-01-02 10:11:12", "2 Jan 2024"}, {"city", "Leeds", "São Paulo"},
+	}
+	titles := []string{"", "", "", "Users\n", "Customer export\n\n", "Report|||\n", "Exported by|Ada\nDate|2024-01-02\n\n", "# users, by name\n"}
+	for seed := range uint64(3000) {
+		rng := rand.New(rand.NewPCG(seed, 6))
+		pick := func(values ...string) string { return values[rng.IntN(len(values))] }
+		order := rng.Perm(len(columns))[:1+rng.IntN(6)]
+		if name := columns[order[0]][0]; len(order) == 1 && !isLabel([]byte(name)) {
+			continue // "password,2024" reads as a key and its value
+		}
+		at, rows, in := rng.IntN(len(order)+1), 1+rng.IntN(12), pick(titles...)
+		for row := range rows + 1 {
+			var cells []string
+			for _, n := range order {
+				if cells = append(cells, columns[n][0]); row > 0 {
+					cells[len(cells)-1] = pick(columns[n][1:]...)
+				}
+			}
+			if cells = slices.Insert(cells, at, "password"); row > 0 {
+				cells[at] = pick("hunter2", "hunter", "hunter two")
+			}
+			in += strings.Join(cells, "|") + "\n" + pick("", "", "", "", "", "", "", "\n")
+		}
+		in = strings.NewReplacer("|", pick(",", ";", "\t"), "\n", pick("\n", "\r\n")).Replace(in)
+		if got := describe(t, in, pick("", "a.csv"), Options{}); strings.Count(got, ":password=hunter") != rows {
+			t.Errorf("seed %d: %q\n%.200s", seed, in, got)
+		}
+	}
 }

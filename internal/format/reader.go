@@ -22,6 +22,7 @@ type Reader struct {
 	sniffing bool
 	table    *table
 	row      longRow
+	cells    []cell
 }
 
 // NewReader returns a Reader of r. The name's suffix may choose the format.
@@ -169,7 +170,9 @@ func (r *Reader) sniff(p *Piece) {
 	if end := lineStart(head, len(head)); more && (end > 0 || r.sniffing) {
 		head = head[:end]
 	}
-	if !r.row.open {
+	if r.table != nil && r.table.section { // a later header has taken over
+		r.sniffing = false
+	} else if !r.row.open {
 		r.table = sniff(head, r.opts.Format, r.policy, more, r.sniffing)
 	}
 }

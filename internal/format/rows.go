@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/piighost/piighost/internal/cue"
 )
@@ -17,11 +18,15 @@ type longRow struct {
 // cutRows ends p after a row, or decodes what fits of a long one.
 func (r *Reader) cutRows(p *Piece) {
 	p.table, p.preamble = r.table, int(int64(r.table.header)-r.dropped)
+	if r.table.section {
+		p.preamble = -1
+	}
 	p.behind, p.ahead = 0, r.visible(p, p.start+pieceSize)
 	src := p.buf[:p.ahead]
 	if p.end = p.start; !r.row.open {
 		rows := min(max(p.start, p.preamble), p.ahead)
 		p.end = r.table.skim(src, rows, max(rows, p.start+pieceSize/2), !p.final)
+		r.findSections(p, rows)
 	}
 	if p.end == p.start && p.start < p.ahead {
 		r.row.decode(p)
@@ -86,28 +91,33 @@ func (j *parser) addPart(c cell, l *longRow, resumed, unfinished bool) bool {
 func (p *Piece) decodeRows() {
 	j := newParser(p)
 	defer j.release()
-	t, src := p.table, p.buf[:p.ahead]
+	// The dialect stays that of the piece's start, which its end was found with.
+	dialect, sections, src := p.table.dialect, p.sections, p.buf[:p.ahead]
 	i := min(max(p.start, p.preamble), p.end)
 	if i > skipBOM(p.buf, p.start) {
 		p.addPlain(p.start, i)
 	}
 	var label []byte // the cell before, if it announces the next
-	for next := 0; i < p.end; i = next {
-		j.cells, next, _ = t.split(j.cells[:0], src, i, !p.final, noCell)
+	for next, apart := 0, false; i < p.end; i = next {
+		j.cells, next, _ = dialect.split(j.cells[:0], src, skipBOM(src, i), !p.final, noCell)
 		j.record = int32(len(p.records) + 1)
+		header := i == p.preamble && p.table.named
+		if len(sections) > 0 && sections[0].start == i {
+			header, p.table, sections = true, sections[0].table, sections[1:]
+		}
 		switch {
-		case i == p.preamble && t.named:
+		case header:
 			j.addHeader(j.cells)
 			p.records = append(p.records, record{start: int32(i), end: int32(next), partial: true})
 			continue
-		case t.isText(src, j.cells):
+		case p.table.isText(src, j.cells, apart):
 			p.addPlain(i, next)
-			if label = bytes.TrimSpace(src[i:next]); !announces(label) {
+			if apart, label = true, bytes.TrimSpace(src[i:next]); !announces(label) {
 				label = nil
 			}
 			continue
 		}
-		label = j.addRow(j.cells, label)
+		apart, label = next-i <= len("\r\n"), j.addRow(j.cells, label)
 		p.records = append(p.records, record{start: int32(i), end: int32(next)})
 	}
 	p.decoded, p.To = true, len(p.text)
@@ -118,8 +128,8 @@ func (j *parser) addHeader(cells []cell) {
 	for i, c := range cells {
 		if col := t.column(i); !col.skip && c.start < c.end {
 			f := j.addContent(c)
-			if i > 0 && t.headerCue != cue.None {
-				f.Cue, f.Key = t.headerCue, &col.Key
+			if col.doubt != cue.None {
+				f.Cue, f.Key = col.doubt, &col.Key
 			}
 		}
 	}
@@ -149,9 +159,9 @@ func (j *parser) addRow(cells []cell, label []byte) []byte {
 			kind = cue.None
 		case kind.Secret():
 		case label != nil:
-			kind = orElse(cueOf(label, value), kind)
+			kind = cmp.Or(cueOf(label, value), kind)
 		case i == t.values && t.labels < len(cells) && kind == cue.None:
-			kind = cueOf(src[cells[t.labels].start:cells[t.labels].end], value)
+			kind = cueOf(src[cells[t.labels].start:cells[t.labels].end], nil)
 		}
 		if c.escaped || col.skip || len(value) <= 2 || opens(value[0]) {
 			j.addCell(c, col, kind)
@@ -164,13 +174,6 @@ func (j *parser) addRow(cells []cell, label []byte) []byte {
 		}
 	}
 	return label
-}
-
-func orElse(kind, other cue.Kind) cue.Kind {
-	if kind == cue.None {
-		return other
-	}
-	return kind
 }
 
 func (j *parser) addCell(c cell, col *column, kind cue.Kind) {

@@ -18,8 +18,8 @@ type sample struct {
 	dialect
 	src  []byte
 	rows []sampleRow
-	// header is the index of the row with the columns' names, or -1.
-	header int
+	// header is the index of the row with the columns' names, and first that of the first row that could be. Both may be -1.
+	header, first int
 }
 
 type sampleRow struct {
@@ -54,11 +54,12 @@ func sniff(head []byte, format Format, policy *policy, more, open bool) *table {
 	if best == nil {
 		return nil
 	}
+	best.rewind()
 	return best.table(policy, declared)
 }
 
 func newSample(src []byte, comma byte, more bool) *sample {
-	s := &sample{dialect: dialect{comma: comma}, src: src, header: -1}
+	s := &sample{dialect: dialect{comma: comma}, src: src, header: -1, first: -1}
 	var cells []cell
 	for i := skipBOM(src, 0); i < len(src) && len(s.rows) < sampleRows; {
 		row, first := sampleRow{start: i}, len(cells)
@@ -108,78 +109,6 @@ func (s *sample) regular(open bool) bool {
 // maxTitle is how many lines may stand above the header of a table that only its content announces.
 const maxTitle = 8
 
-// findHeader picks the row that names the columns. Taking a row of data for
-// it does little harm, since its cells are searched too; missing it loses every cue.
-func (s *sample) findHeader() {
-	data := false // a full row has been seen
-	for i := range s.rows[:min(len(s.rows), sampleRows*3/4)] {
-		row := &s.rows[i]
-		for _, c := range row.cells {
-			switch text := s.text(c); {
-			case isValue(text):
-				row.values++
-			case isLabel(text):
-				row.labels++
-				fallthrough
-			default:
-				if !data && columnCue(text) != cue.None || data && isCueWord(text) {
-					row.cues++
-				}
-			}
-		}
-		fits := row.filled > 1 || s.width == 1
-		if data {
-			fits = fits && row.labels == row.filled && row.cues > 1 && i < maxTitle
-		} else {
-			fits = fits && row.values*4 < row.filled && (row.cues > 0 && row.labels*3 >= row.filled || row.labels == row.filled)
-		}
-		if fits && (s.header < 0 || s.outranks(*row, s.rows[s.header], data)) {
-			s.header = i
-		}
-		data = data || row.filled >= s.width && !s.spaced(*row) || s.header == i && row.cues > 1 && len(row.cells) >= s.width
-	}
-}
-
-func (s *sample) outranks(row, header sampleRow, data bool) bool {
-	if data {
-		return row.cues > header.cues
-	}
-	return row.cues >= header.cues && row.filled > header.filled || row.cues > header.cues ||
-		len(header.cells) < s.width && len(row.cells) >= s.width && row.cues > 0
-}
-
-// isValue reports whether text is surely no column's name: an e-mail address, a long number or a placeholder.
-func isValue(text []byte) bool {
-	digits := 0
-	for _, c := range text {
-		if c-'0' < 10 {
-			digits++
-		}
-	}
-	at := bytes.IndexByte(text, '@')
-	return digits > 6 || at > 0 && bytes.IndexByte(text[at:], '.') > 0 || hasPlaceholder(text)
-}
-
-// isLabel reports whether text reads as a column's name: a few words, and no sentence, assignment or code.
-func isLabel(text []byte) bool {
-	letters, spaces, brackets := 0, 0, 0
-	for _, c := range text {
-		switch {
-		case (c|0x20)-'a' < 26 || c >= 0x80:
-			letters++
-		case c == ' ':
-			spaces++
-		case c == '(' || c == '[':
-			brackets++
-		case c == ')' || c == ']':
-			brackets--
-		case c == '=' || c == '"' || c == '{' || c == ';' || c == ',' || c == '!' || c < ' ' && c != '\n' && c != '\r':
-			return false
-		}
-	}
-	return letters > 0 && spaces < 5 && brackets == 0 && len(text) <= maxLabel && !bytes.Contains(text, []byte(": "))
-}
-
 // spaced reports whether a space follows each comma or semicolon of a row, as in a sentence.
 func (s *sample) spaced(row sampleRow) bool {
 	return s.comma != '\t' && len(row.cells) > 1 && !slices.ContainsFunc(row.cells[1:], func(c cell) bool {
@@ -212,10 +141,14 @@ func (s *sample) convincing(open bool) bool {
 		words += 1 + bytes.Count(s.text(c), []byte{' '})
 	}
 	switch {
-	case s.header > maxTitle, header.labels < 2, header.labels*2 <= header.filled, len(rows) == 0 && !open:
+	case s.header > maxTitle, len(rows) == 0 && !open, header.cues < 2 && header.values > 0:
 		return false
-	case header.cues < 2 && (header.values > 0 || header.labels < header.filled && !isLabel(s.text(header.cells[0])) && header.cells[0].start < header.cells[0].end):
-		return false
+	case header.labels < 2, header.labels < header.filled && (header.cues < 2 || header.labels*2 <= header.filled):
+		// Years or a survey's questions are names too, if the rest is beyond doubt.
+		if len(rows) == 0 || s.spaced(header) || s.count(rows, len(header.cells))*4 < len(rows)*3 ||
+			slices.ContainsFunc(header.cells, func(c cell) bool { return c.form == bare && isMachineText(s.text(c)) }) {
+			return false
+		}
 	case s.spaced(header) && (header.labels < header.filled || words > 2*header.filled || header.cues < 2 && words > header.filled):
 		return false
 	}
@@ -254,11 +187,13 @@ func isMillis(src []byte, c cell) bool {
 
 // isSheet reports whether the rows are pairs of a cue and its value, with no header.
 func (s *sample) isSheet() bool {
-	rows, cues := s.rows[s.header+1:], 0
+	rows, seen, cues := s.rows[s.header+1:], map[string]bool{}, 0
 	for _, row := range rows {
-		if c := row.cells[0]; isLabel(s.text(c)) && columnCue(s.text(c)) != cue.None {
+		key := s.text(row.cells[0])
+		if !seen[string(key)] && isLabel(key) && columnCue(key) != cue.None {
 			cues++
 		}
+		seen[string(key)] = true
 	}
 	second := s.rows[s.header].cells[1]
 	name := s.src[second.start:second.end]
@@ -279,7 +214,7 @@ func (s *sample) table(policy *policy, declared bool) *table {
 	}
 	t.name(names, policy)
 	if len(names) == 2 && t.columns[1].kind == cue.None && (bytes.ContainsAny(names[1], "0123456789") || len(s.rows) == s.header+1 && t.columns[0].kind.Secret()) {
-		t.headerCue = cue.OfKey(names[0])
+		t.columns[1].doubt = t.columns[0].kind // it may be the first pair of a sheet
 	}
 	return t
 }

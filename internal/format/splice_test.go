@@ -58,6 +58,7 @@ func TestDrop(t *testing.T) {
 		{"", "{\"a\":\"X\"}\nX\nb\n{\"a\":\"c\"}\n", "b\n{\"a\":\"c\"}\n"},
 		{"a.csv", "X,b\n\"1\n2\",X\nc,d\n", "Y,b\nc,d\n"},
 		{"", `[{"a":"X"}, {"a":"X"}, "b", "X"]`, `[ "b"]`},
+		{"a.json", `{"by":"X","a":[{"b":["X"]}],"c":["X",1,"X"]}`, `{"by":"Y","a":[],"c":[1]}`},
 		{"", "{\n\"a\":\"X\"\n}\n{\n\"a\":\"b\"\n}\n", "{\n\"a\":\"b\"\n}\n"},
 	} {
 		if got := rewrite(t, strings.NewReader(c[1]), c[0], Options{}, "X", Edit{With: []byte("Y"), Drop: true}); got != c[2] {

@@ -13,12 +13,12 @@ type table struct {
 	// header is the offset of the first row, after any title. It holds the columns' names if named is set.
 	header int
 	named  bool
+	// section says that the header is not the first, and so has no offset.
+	section bool
 	// columns has one more than width, which stands for all cells past the last column.
 	columns []column
 	// In a sheet of settings, the cell in the column labels is the cue of that in values. Otherwise values is -1.
 	labels, values int
-	// headerCue is set if the header may be the first pair of such a sheet.
-	headerCue cue.Kind
 	// loose says that nothing but its look makes the input a table, and no column has a cue.
 	loose bool
 	// spaced says that a space follows each separator.
@@ -28,7 +28,9 @@ type table struct {
 type column struct {
 	Key
 	kind cue.Kind
-	skip bool
+	// doubt is the cue of the header's own cell, in case that is a value.
+	doubt cue.Kind
+	skip  bool
 }
 
 func (t *table) column(i int) *column { return &t.columns[min(i, t.width)] }
@@ -96,10 +98,12 @@ func (t *table) shifted(i, extra int) (*column, cue.Kind) {
 }
 
 // isText reports whether a row is better read as plain text: a comment, a
-// sentence, or a line that has nothing to gain from the columns.
-func (t *table) isText(src []byte, cells []cell) bool {
+// sentence, or a line that has nothing to gain from the columns. It stands
+// apart if the line above is empty or text.
+func (t *table) isText(src []byte, cells []cell, apart bool) bool {
 	first := cells[0]
-	if len(cells) == t.width && t.width > 1 || first.start == first.end {
+	full := len(cells) == t.width && t.width > 1
+	if full && (t.spaced || src[cells[1].start-1] != ' ') || first.start == first.end {
 		return false
 	}
 	spaced := !t.spaced
@@ -112,6 +116,10 @@ func (t *table) isText(src []byte, cells []cell) bool {
 	line := src[first.start:cells[len(cells)-1].end]
 	if col := t.column(0); len(cells) == 1 {
 		return col.kind == cue.None && col.Mask == "" && !col.skip || t.width > 1 && !isLabel(line) && bytes.IndexByte(line, ' ') >= 0
+	}
+	if spaces := bytes.Count(line, []byte{' '}); full {
+		// It may be a row that was typed in, so it takes more to give up its cues.
+		return bytes.Contains(line, []byte(": ")) && (spaced || len(cells) > 2 && spaces > len(cells)) || spaced && apart && spaces > len(cells)+1
 	}
 	return t.loose || spaced && bytes.Count(line, []byte{' '}) > 2*len(cells) || bytes.HasPrefix(line, []byte(`{"`))
 }

@@ -44,6 +44,12 @@ func TestCells(t *testing.T) {
 		{"id,password\nx,y\nid,password\n", "id=x | password:password=y | id=id | password=password"},
 		{"a,b,c\nx,Password:,y\n", "a=x | b=Password: | c:password=y"},
 		{"setting,value\napi_key,x\nport,443\n", "setting=api_key | value:token=x | setting=port | value=443"},
+		{"key,value\npassword,secret\n", "key=password | value:password=secret"},
+		{"id,email\nx,y\nid,ssn,password\nz,v,w\n", "id=x | email:email=y | id=z | ssn:id=v | password:password=w"},
+		{"id,email,n\nx,y,z\n\npassword,phone,m\nu,v,w\n", "id=x | email:email=y | n=z | password:password=u | phone:phone=v | m=w"},
+		{"a,b,password\ncustomer,phone,x\nc,d,e\n", "a=customer | b=phone | password:password=x | a=c | b=d | password:password=e"},
+		{"id,a,password\nx,\"\n\nid,ssn\ny,z\",w\n", "id=x | a=\n\nid,ssn\ny,z | password:password=w"},
+		{"id,a,email\nx,y,z\nThanks, my password is: a,b\nBorn: May 3, 1980, Leeds\n", `id=x | a=y | email:email=z | "Thanks, my password is: a,b\nBorn: May 3, 1980, Leeds\n"`},
 		{"username,ada\npassword,x\n", "1=username | 2:user=ada | 1=password | 2:password=x"},
 		{"id,body\nx,\"{\"\"password\"\":\"\"y\"\"}\"\n", "id=x | body.password:password=y"},
 		{"id,email\nx,y\nThanks, and write to me, at 1 Main St, Leeds\n", `id=x | email:email=y | "Thanks, and write to me, at 1 Main St, Leeds\n"`},
@@ -51,6 +57,14 @@ func TestCells(t *testing.T) {
 	} {
 		if got := describe(t, c[0], "a.csv", Options{}); got != c[1] {
 			t.Errorf("%q\n got %s\nwant %s", c[0], got, c[1])
+		}
+	}
+}
+
+func TestUnusualHeaders(t *testing.T) {
+	for _, header := range []string{"2019,2020,password", ",,password", "How did you first hear of us?,What could we do better next time?,password"} {
+		if got := describe(t, header+"\n1,2,x\n", "", Options{}); !strings.HasSuffix(got, "password:password=x") {
+			t.Errorf("%s: %s", header, got)
 		}
 	}
 }
