@@ -192,7 +192,9 @@ func askPassphrase(what string, twice bool) (vault.Key, error) {
 	// Both ends of a pipe may ask. They take turns, or the first to finish would turn the echo back on.
 	if isTerminal(os.Stderr) {
 		_ = syscall.FcntlFlock(os.Stderr.Fd(), syscall.F_SETLKW, &syscall.Flock_t{Type: syscall.F_WRLCK})
-		defer func() { _ = syscall.FcntlFlock(os.Stderr.Fd(), syscall.F_SETLK, &syscall.Flock_t{Type: syscall.F_UNLCK}) }()
+		defer func() {
+			_ = syscall.FcntlFlock(os.Stderr.Fd(), syscall.F_SETLK, &syscall.Flock_t{Type: syscall.F_UNLCK})
+		}()
 	}
 	ask := func(prompt string) (string, error) {
 		_, _ = io.WriteString(tty, prompt)

@@ -72,14 +72,14 @@ func (t *lazyThread) Holds(value []byte) (bool, error) {
 	return s.Holds(value)
 }
 
-func (t *lazyThread) Types() ([]string, error) {
+func (t *lazyThread) Sync() ([]string, error) {
 	s, err := t.await(0)
 	if errors.Is(err, vault.ErrMissing) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	return s.Types()
+	return s.Sync()
 }
 
 // Close returns an error if the vault never appeared, since its name is then likely wrong.

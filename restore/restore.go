@@ -16,8 +16,8 @@ import (
 type Vault interface {
 	// Lookup returns what is held for a placeholder.
 	Lookup(id token.ID) (token.Stored, bool, error)
-	// Types returns the types of the placeholders issued so far.
-	Types() ([]string, error)
+	// Sync makes Lookup see all that has been issued so far, and returns the types of it.
+	Sync() (types []string, err error)
 }
 
 // A Policy says what becomes of an unresolved placeholder: one that was
@@ -99,10 +99,22 @@ func (r *resolver) begins(prefix string) bool {
 
 func (r *resolver) customTypes() []string {
 	if !r.haveTypes && r.err == nil {
-		r.types, r.err = r.Vault.Types()
+		r.types, r.err = r.Vault.Sync()
 		r.haveTypes = true
 	}
 	return r.types
+}
+
+// lookup believes a miss only from a vault that was synced after the text was read.
+func (r *resolver) lookup(id token.ID) (token.Stored, bool, error) {
+	stored, held, err := r.Vault.Lookup(id)
+	if held && !stored.Reserved || err != nil || r.haveTypes {
+		return stored, held, err
+	}
+	if r.customTypes(); r.err != nil {
+		return token.Stored{}, false, r.err
+	}
+	return r.Vault.Lookup(id)
 }
 
 // resolve returns what takes the place of m, a match in text, or false if it stays as typed.
@@ -111,7 +123,7 @@ func (r *resolver) resolve(text []byte, m *token.Match) (token.Stored, bool) {
 		return token.Stored{}, false
 	}
 	if m.Kind == token.Numbered {
-		stored, held, err := r.Vault.Lookup(m.ID)
+		stored, held, err := r.lookup(m.ID)
 		switch {
 		case err != nil:
 			r.err = err

@@ -25,7 +25,7 @@ func (t table) Lookup(id token.ID) (token.Stored, bool, error) {
 	return stored, ok, nil
 }
 
-func (table) Types() ([]string, error) { return []string{"TICKET"}, nil }
+func (table) Sync() ([]string, error) { return []string{"TICKET"}, nil }
 
 var held = table{
 	{Type: "EMAIL", N: 1}:  {Value: []byte("ada@example.com")},

@@ -2,8 +2,9 @@ package vault
 
 import "slices"
 
-// Lookup returns what the thread holds for a placeholder, whichever process
-// committed it. The caller must not change the value.
+// Lookup returns what the thread holds for a placeholder. The caller must not
+// change the value. So that a miss costs no round trip, it may miss what another
+// process committed within the last 20 ms, unless Sync has been called since.
 func (t *Thread) Lookup(id ID) (stored Stored, ok bool, err error) {
 	t.mu.RLock()
 	if !t.stale.Load() {
@@ -19,12 +20,12 @@ func (t *Thread) Lookup(id ID) (stored Stored, ok bool, err error) {
 	if err := t.refresh(); err != nil {
 		return Stored{}, false, err
 	}
-	if !t.settled(id) {
-		err := t.view(func(l *ledger) error {
-			m, _ := t.markOf(id)
-			return t.fetchToken(l, &m, id.Type)
-		})
-		if err != nil {
+	m, ok := t.markOf(id)
+	if !ok {
+		return Stored{}, false, nil
+	}
+	if !t.knowsToken(&m, id.Type) {
+		if err := t.view(func(l *ledger) error { return t.fetchToken(l, &m, id.Type) }); err != nil {
 			return Stored{}, false, err
 		}
 	}
@@ -34,8 +35,7 @@ func (t *Thread) Lookup(id ID) (stored Stored, ok bool, err error) {
 	if stored, ok = t.held(id); ok {
 		return stored, true, nil
 	}
-	m, ok := t.markOf(id)
-	ok = ok && t.cache.isReserved(m)
+	ok = t.cache.isReserved(m)
 	return Stored{Reserved: ok}, ok, nil
 }
 
@@ -49,15 +49,6 @@ func (t *Thread) held(id ID) (Stored, bool) {
 	return Stored{}, false
 }
 
-// settled reports whether the store can have nothing for a placeholder that the cache lacks.
-func (t *Thread) settled(id ID) bool {
-	m, ok := t.markOf(id)
-	if !ok || id.N == 0 {
-		return false
-	}
-	return t.cache.isReserved(m) || id.N <= t.head.Types[m.typ].Last && t.knowsToken(&m, id.Type)
-}
-
 // HasType reports whether the thread has placeholders of a type. It may miss what another process committed a moment ago.
 func (t *Thread) HasType(typ string) bool {
 	t.mu.Lock()
@@ -67,8 +58,8 @@ func (t *Thread) HasType(typ string) bool {
 	return ok || err != nil // on a yes, the caller goes on to Issue, which reports the error
 }
 
-// Types returns the types that the thread has placeholders of, whichever process committed them.
-func (t *Thread) Types() (types []string, err error) {
+// Sync reads what other processes have committed, and returns the types that the thread has placeholders of.
+func (t *Thread) Sync() (types []string, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	err = t.view(func(*ledger) error { return nil })

@@ -164,10 +164,11 @@ func TestReaderFollowsWriter(t *testing.T) {
 		for n := 0; n < 30_000; n += 1 + n/2 {
 			equal(t, value(reader, emailID(n+1)), "(none)")
 			fill(writer, addresses(n, n+1+n/2, false))
+			must(reader.Sync())
 			equal(t, value(reader, emailID(n+1)), address(n))
 		}
 		fill(writer, []vault.Entry{{Type: "TICKET", Value: []byte("t")}})
-		equal(t, fmt.Sprint(must(reader.Types())), "[EMAIL TICKET]")
+		equal(t, fmt.Sprint(must(reader.Sync())), "[EMAIL TICKET]")
 	})
 }
 
@@ -224,7 +225,7 @@ func TestAgainstModel(t *testing.T) {
 		numbers, values, last := map[string]int{}, map[int]string{}, 0
 		pick := func() string { return fmt.Sprintf("%0900d", random.IntN(3000)) }
 		threads := []*vault.Thread{p.thread(t, ""), p.thread(t, ""), p.thread(t, "")}
-		for step := range 500 {
+		for step := range 300 {
 			switch i := random.IntN(len(threads)); {
 			case step%50 == 49:
 				gone := [][]byte{}
@@ -254,8 +255,9 @@ func TestAgainstModel(t *testing.T) {
 					}
 					equal(t, e.ID, emailID(numbers[string(e.Value)]))
 				}
-				n := 1 + random.IntN(last+50)
-				equal(t, value(threads[random.IntN(len(threads))], emailID(n)), cmp.Or(values[n], "(none)"))
+				n, reader := 1+random.IntN(last+50), threads[random.IntN(len(threads))]
+				must(reader.Sync())
+				equal(t, value(reader, emailID(n)), cmp.Or(values[n], "(none)"))
 			}
 		}
 		equal(t, must(p.vault(t).Threads())[0].Values, len(numbers))

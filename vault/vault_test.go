@@ -1,6 +1,7 @@
 package vault_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"testing"
@@ -57,6 +58,13 @@ func TestForget(t *testing.T) {
 		equal(t, answers(p.thread(t, "one"), email("a"), typed(emailID(2))), "EMAIL_4 known")
 		equal(t, len(must(v.Threads())), 2)
 	})
+}
+
+func TestForgetOtherSpellings(t *testing.T) {
+	p := newShard(t)
+	fill(p.thread(t, ""), []vault.Entry{email("+1 (415) 555-0132"), email("4242 4242 4242 4242"), email("1.11.1.1"), email("ann-marie@x")})
+	must(p.vault(t).Forget(vault.Selection{Values: bytes.Fields([]byte("+14155550132 4242-4242-4242-4242 11.1.1.1 annmarie@x"))}))
+	equal(t, fmt.Sprint(exported(t, p)), "[/EMAIL_3=1.11.1.1 /EMAIL_4=ann-marie@x]")
 }
 
 func TestForgetByLastUse(t *testing.T) {
