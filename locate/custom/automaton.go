@@ -30,6 +30,7 @@ type automaton struct {
 	live      [parts + 1]uint32 // each part's state, and a spare
 	covered   [parts][]stretch  // each rule's last stretch in each part
 	stretches []stretch
+	matcher   matcher // for those
 
 	seen  []uint64 // the turn in which an instruction was last visited
 	turn  uint64
@@ -144,10 +145,7 @@ func (a *automaton) advance(part int, c byte) []int {
 
 // stateAt returns the state at i in which nothing is waiting. These are the first states.
 func (a *automaton) stateAt(i int) uint32 {
-	if i == 0 {
-		return uint32(lineSide)
-	}
-	return uint32(sideOf(a.text[i-1])) * uint32(len(a.samples))
+	return uint32(sideAt(a.text, i-1)) * uint32(len(a.samples))
 }
 
 // forget drops all states but the first and the live ones.
@@ -223,7 +221,7 @@ func (a *automaton) follow(before side, c byte) (matched []int) {
 			}
 		case in.op == syntax.InstMatch:
 			matched = append(matched, int(in.arg))
-		case in.op == syntax.InstAlt || in.op == syntax.InstAltMatch:
+		case in.op == syntax.InstAlt:
 			a.stack = append(a.stack, in.out, in.arg)
 		case in.op != syntax.InstFail && (in.op != syntax.InstEmptyWidth || syntax.EmptyOp(in.arg)&^ops == 0):
 			a.stack = append(a.stack, in.out)

@@ -11,7 +11,7 @@ import (
 
 // Patterns finds the matches of many rules in one pass. An automaton for all
 // of them points at the few places where one may match, and only there does
-// package regexp, which is a hundred times slower, have its say.
+// a matcher, which is far slower, have its say.
 type Patterns struct {
 	rules   []*Rule
 	program *program
@@ -36,7 +36,7 @@ func (p *Patterns) Find(ctx context.Context, text locate.Text, found []locate.Sp
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		found = p.rules[s.rule].confirm(found, text.Bytes, s.start, s.end)
+		found = a.matcher.confirm(found, p.rules[s.rule], text.Bytes, s.start, s.end)
 	}
 	return found, nil
 }
@@ -71,24 +71,3 @@ func (r *Rule) around(text []byte, i int) (start, end int) {
 	}
 	return start, end
 }
-
-// confirm appends the matches within a stretch. The byte on either side is
-// there for \b, ^ and $ to look at; a match can't take it.
-func (r *Rule) confirm(found []locate.Span, text []byte, start, end int) []locate.Span {
-	if start > 0 && !endsLine(text[start-1]) {
-		start--
-	}
-	if end < len(text) && !endsLine(text[end]) {
-		end++
-	}
-	re := r.exact()
-	group := max(0, re.SubexpIndex("value"))
-	for _, m := range re.FindAllSubmatchIndex(text[start:end], -1) {
-		if from, to := m[2*group], m[2*group+1]; from < to {
-			found = append(found, locate.Span{Start: start + from, End: start + to, Type: r.typ, Rule: r.name, Score: 1, Source: locate.Pattern})
-		}
-	}
-	return found
-}
-
-func endsLine(c byte) bool { return c == '\n' || c == '\r' || c == 0 }

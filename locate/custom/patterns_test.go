@@ -28,6 +28,9 @@ func TestPatterns(t *testing.T) {
 		{`^\d+$`, "1\r\n2 3\n4\x005", "1|4|5"},
 		{`id: (?P<value>.+)`, "id: a b\r\nid: c\x00d", "a b|c"},
 		{`(?i)заказ-\pL+`, "ЗАКАЗ-да, отказ-нет", "ЗАКАЗ-да"},
+		{`^\d+\s\d+$`, "1 2\r\n3 4\r\n", "1 2|3 4"},
+		{`id:\s*(?P<value>.+)`, "id: a b\r\nid: c\r\n", "a b|c"},
+		{`id (?P<value>\d+)|no (?P<value>\w+)`, "id 12, no ab", "12|ab"},
 		{`a\s+b`, "a\r\nb a\x00b", "a\r\nb"},
 	} {
 		if got := strings.Join(values(t, patterns(t, c.pattern), c.text), "|"); got != c.want {
@@ -36,8 +39,8 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
-func TestPatternsThatMatchNothingAreRefused(t *testing.T) {
-	for _, pattern := range []string{``, `a*`, `a|`, `\b`, `^$`, `(a?)+`, `a{0,3}b?`, `(`, `(?=a)`} {
+func TestEmptyBrokenAndHugePatternsAreRefused(t *testing.T) {
+	for _, pattern := range []string{``, `a*`, `a|`, `\b`, `^$`, `(a?)+`, `a{0,3}b?`, `(`, `(?=a)`, strings.Repeat(`a{1,1000}`, 9)} {
 		if _, err := NewRule("r", "T", pattern); err == nil {
 			t.Errorf("%q is accepted", pattern)
 		}
@@ -66,7 +69,7 @@ func TestPatternsAgreeWithRegexp(t *testing.T) {
 		var pattern string
 		for range 1 + r.IntN(4) {
 			pattern += pick("", "", "", `\b`, `\B`, "^") +
-				pick("a", "b", "é", `\d`, ".", `[^a]`, `\s`, `(?i:k)`, `(ab|1)`, `\pL`) +
+				pick("a", "b", "é", `\d`, ".", `[^a]`, `\s`, `(?i:k)`, `(ab|1)`, `\pL`, `(a*b|a)`, `(a?|b)`, `(|a)`) +
 				pick("", "", "+", "?", "*", "{2}", "{1,12}", "{5}", "+?") + pick("", "", "", "", `\b`, "$")
 		}
 		if _, err := NewRule("r", "T", pattern); err != nil {
@@ -79,6 +82,16 @@ func TestPatternsAgreeWithRegexp(t *testing.T) {
 				text += pick("a", "a", "b", "1", " ", "\n", "é", "K", "\u212a", "\xff")
 			}
 			agree(t, lane, []string{pattern}, text)
+		}
+	}
+}
+
+// Package regexp would take hours over these, and the test would time out.
+func TestPatternsTakeLinearTime(t *testing.T) {
+	const n = 1 << 20
+	for pattern, want := range map[string]int{`a*b|a`: n, `a(.*b)?`: n, `(a+)+b|aa`: n / 2} {
+		if got := len(values(t, patterns(t, pattern), strings.Repeat("a", n))); got != want {
+			t.Errorf("%s: %d matches, want %d", pattern, got, want)
 		}
 	}
 }

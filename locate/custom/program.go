@@ -29,7 +29,7 @@ const (
 
 func sideOf(c byte) side {
 	switch {
-	case endsLine(c):
+	case c == '\n' || c == '\r' || c == 0:
 		return lineSide
 	case syntax.IsWordChar(rune(c)):
 		return wordSide
@@ -37,7 +37,15 @@ func sideOf(c byte) side {
 	return otherSide
 }
 
-// holds returns the assertions that may be true between two bytes.
+// sideAt is sideOf for text[i], where i may lie just outside.
+func sideAt(text []byte, i int) side {
+	if i < 0 || i == len(text) {
+		return lineSide
+	}
+	return sideOf(text[i])
+}
+
+// holds returns the assertions that are true between two bytes.
 func holds(before, after side) syntax.EmptyOp {
 	ops := syntax.EmptyNoWordBoundary
 	if (before == wordSide) != (after == wordSide) {
@@ -61,7 +69,7 @@ func newProgram(rules []*Rule) *program {
 		for i, from := range r.loose.Inst {
 			to := inst{op: from.Op, out: base + from.Out, arg: from.Arg}
 			switch set := bytesOf(&r.loose.Inst[i]); from.Op {
-			case syntax.InstAlt, syntax.InstAltMatch:
+			case syntax.InstAlt:
 				to.arg += base
 			case syntax.InstMatch:
 				to.arg = uint32(n)

@@ -2,10 +2,8 @@ package custom
 
 import (
 	"errors"
-	"regexp"
 	"regexp/syntax"
 	"slices"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,10 +12,9 @@ import (
 
 // A Rule is a regular expression whose matches have a type.
 type Rule struct {
-	name string
-	typ  locate.Type
-	// exact is compiled when the automaton first points at a match.
-	exact func() *regexp.Regexp
+	name  string
+	typ   locate.Type
+	exact *exact
 	// loose matches all that exact does, and has few states.
 	loose *syntax.Prog
 	// alphabet has every byte that a match can hold.
@@ -35,7 +32,9 @@ func NewRule(name string, typ locate.Type, pattern string) (*Rule, error) {
 		return nil, errors.New("the pattern can match the empty string")
 	}
 	r := &Rule{name: name, typ: typ}
-	r.exact = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)" + pattern) })
+	if r.exact, err = newExact(tree); err != nil {
+		return nil, err
+	}
 	loosen(tree)
 	if r.loose, err = syntax.Compile(tree.Simplify()); err != nil {
 		return nil, err
@@ -96,10 +95,9 @@ func bytesOf(inst *syntax.Inst) (set byteSet) {
 	default:
 		return set
 	}
-	for c := rune(1); c < high; c++ { // never NUL, which ends a field
-		set[c] = inst.MatchRune(c)
+	for c := range rune(high) {
+		set[c] = takes(inst, c)
 	}
-	set['\r'] = set['\r'] && inst.Op != syntax.InstRuneAnyNotNL
 	last := inst.Rune[len(inst.Rune)-1]
 	folds := len(inst.Rune) == 1 && syntax.Flags(inst.Arg)&syntax.FoldCase != 0
 	set[high] = last >= high || folds && (last|' ' == 'k' || last|' ' == 's') // K for Kelvin, and long s
