@@ -81,7 +81,9 @@ func (r *Run) search(ctx context.Context, c *Chunk) error {
 	findTokens := token.Find
 	if c.Input.FileNames {
 		findTokens = token.FindInName
-		spans = slices.DeleteFunc(spans, func(s Span) bool { return s.Source == Guess })
+		spans = slices.DeleteFunc(spans, func(s Span) bool {
+			return s.Source == Guess || string(c.Value(s)) == string(s.Type) // as in password=SECRET.txt
+		})
 	}
 	r.Observe.Done("lanes", start, len(p.Raw), len(spans))
 

@@ -57,7 +57,8 @@ func (l *Locator) runLanes(ctx context.Context, text Text, spans []Span) ([]Span
 	return fitFields(spans, text.Fields), nil
 }
 
-// fitFields sorts spans and cuts them at the ends of fields. A span in a JSON number takes the whole number.
+// fitFields sorts spans and cuts them at the ends of fields. A span in a JSON
+// number takes the whole number, and one in a kept field goes unless it is a secret or a term.
 func fitFields(spans []Span, fields []Field) []Span {
 	sortSpans(spans)
 	if len(fields) == 0 {
@@ -70,7 +71,9 @@ func fitFields(spans []Span, fields []Field) []Span {
 			first++
 		}
 		if first < len(fields) && fields[first].Start <= s.Start && s.End <= fields[first].End && !fields[first].Number {
-			fitted = append(fitted, s)
+			if !spares(&fields[first], &s) {
+				fitted = append(fitted, s)
+			}
 			continue
 		}
 		for f := first; f < len(fields) && fields[f].Start < s.End; f++ {
@@ -78,9 +81,12 @@ func fitFields(spans []Span, fields []Field) []Span {
 			if part.Start, part.End = max(s.Start, field.Start), min(s.End, field.End); field.Number {
 				part.Start, part.End = field.Start, field.End
 			}
-			if f == first && part.Start < part.End {
+			if part.Start >= part.End || spares(field, &s) {
+				continue
+			}
+			if f == first {
 				fitted = append(fitted, part)
-			} else if part.Start < part.End {
+			} else {
 				rest = append(rest, part)
 			}
 		}
@@ -90,6 +96,10 @@ func fitFields(spans []Span, fields []Field) []Span {
 		sortSpans(fitted)
 	}
 	return fitted
+}
+
+func spares(f *Field, s *Span) bool {
+	return f.Key != nil && f.Key.Keep && s.Type != Secret && s.Source != Term
 }
 
 // avoidTokens takes the placeholders that already stand in the text out of

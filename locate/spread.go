@@ -31,10 +31,14 @@ func (r *Run) file(into *values, t Type, value []byte, since uint32) {
 	}
 }
 
-// reachOf returns how far the value of the sorted spans[i] spreads.
+// reachOf returns how far the value of the sorted spans[i] spreads in this run.
 func (r *Run) reachOf(c *Chunk, spans []Span, i int) Reach {
 	s := &spans[i]
-	if r.Spread == ReachOff || s.Source == Shape || s.Source == Term || hasTwin(spans, i) || !r.distinctive(s.Type, c.Value(*s)) {
+	if r.Spread == ReachOff || s.Source == Shape || hasTwin(spans, i) || !r.distinctive(s.Type, c.Value(*s)) {
+		return ReachOff
+	}
+	if s.Source == Term { // within the run, its lane finds it everywhere
+		s.Spreads = r.Spread == ReachRun
 		return ReachOff
 	}
 	if r.Spread != ReachRecord && s.Source != Guess {
@@ -54,7 +58,7 @@ func (r *Run) reachOf(c *Chunk, spans []Span, i int) Reach {
 func hasTwin(sorted []Span, i int) bool {
 	s := &sorted[i]
 	for j := max(0, i-2); j < min(i+3, len(sorted)); j++ {
-		if t := &sorted[j]; t.Start == s.Start && t.End == s.End && (t.Source == Shape || t.Source > s.Source) && t.Type == s.Type {
+		if t := &sorted[j]; t.Start == s.Start && t.End == s.End && (t.Source == Shape || t.Source > s.Source && t.Source != Term) && t.Type == s.Type {
 			return true
 		}
 	}

@@ -22,7 +22,7 @@ type Config struct {
 	Lanes         []Lane             `key:"lane" doc:"Detectors. A built-in kind replaces the same kind in what is extended."`
 	Spread        string             `key:"spread" enum:"run file record off" doc:"How far a value that was found once is masked elsewhere."`
 
-	Fields      map[string]string `key:"fields" doc:"JSON paths and CSV columns, each with the type of its whole value, or keep."`
+	Fields      map[string]string `key:"fields" doc:"JSON paths and CSV columns, each with the type of its whole value, or keep, which masks only secrets and terms."`
 	Only        []string          `key:"only" doc:"Search only these JSON paths and CSV columns."`
 	NullNumbers *bool             `key:"null_numbers" doc:"Write null, and not a string, for a masked JSON number."`
 

@@ -79,7 +79,7 @@ func isName(t locate.Type) bool {
 var spellings = [][2]string{
 	{"ß", "ss"}, {"ø", "o"}, {"æ", "a"}, {"ł", "l"}, {"đ", "d"}, {"ı", "i"},
 	{"ue", "u"}, {"oe", "o"}, {"ph", "f"}, {"ck", "k"}, {"ce", "se"}, {"ci", "si"},
-	{"c", "k"}, {"q", "k"}, {"y", "i"}, {"th", "t"}, {"ah", "a"}, {"oh", "o"},
+	{"c", "k"}, {"q", "k"}, {"y", "i"}, {"th", "t"}, {"ht", "t"}, {"jh", "j"}, {"ah", "a"}, {"oh", "o"},
 }
 
 // sound reduces a word to what its spellings share. It is a key and not a

@@ -31,6 +31,8 @@ type Key struct {
 	Path string
 	// Mask is the type that the user's field policy gives the whole value, or "".
 	Mask string
+	// Keep says that the policy leaves the value readable, but for secrets and terms.
+	Keep bool
 }
 
 // A place says how a field is written: within how many JSON strings, and those within what kind of cell.

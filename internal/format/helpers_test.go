@@ -94,6 +94,8 @@ func describe(t testing.TB, in, name string, opts Options) string {
 		for _, f := range p.Fields {
 			value := p.Text[max(f.Start, p.From):f.End]
 			switch {
+			case f.Key != nil && f.Key.Keep:
+				values = append(values, fmt.Sprintf("%s:keep=%s", f.Key.Path, value))
 			case f.Key != nil && cueNames[f.Cue]+f.Key.Mask != "":
 				values = append(values, fmt.Sprintf("%s:%s=%s", f.Key.Path, cueNames[f.Cue]+f.Key.Mask, value))
 			case f.Key != nil:

@@ -49,10 +49,10 @@ func TestJSONValues(t *testing.T) {
 func TestPolicies(t *testing.T) {
 	const in = `{"id":"i","messages":[{"role":"r","content":[{"text":"t"}]}],"by":{"x":{"note":"n"}}}`
 	for want, opts := range map[string]Options{
-		"messages[].content[].text=t":     {Only: []string{"messages[].content"}},
-		"id=i | messages[].role=r":        {Only: []string{".id", "messages.role"}},
-		"id=i | by.x.note:PERSON=n":       {Fields: map[string]string{"messages": "keep", "by.*.note": "PERSON"}},
-		"messages[].content[].text:ORG=t": {Only: []string{"messages"}, Fields: map[string]string{"messages": "ORG", "messages[].role": "keep"}},
+		"messages[].content[].text=t":                              {Only: []string{"messages[].content"}},
+		"id=i | messages[].role=r":                                 {Only: []string{".id", "messages.role"}},
+		"id=i | by.x.note:PERSON=n":                                {Only: []string{"id"}, Fields: map[string]string{"messages": "keep", "by.*.note": "PERSON"}},
+		"messages[].role:keep=r | messages[].content[].text:ORG=t": {Only: []string{"messages"}, Fields: map[string]string{"messages": "ORG", "messages[].role": "keep"}},
 	} {
 		if got := describe(t, in, "", opts); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -69,7 +69,7 @@ func TestCountlessKeys(t *testing.T) {
 		fmt.Fprintf(&in, `,"u%d":{"password":"p","ssn":"s"}`, i)
 	}
 	got := describe(t, "{"+in.String()[1:]+"}", "", Options{Fields: map[string]string{"*.ssn": "keep"}})
-	if n := strings.Count(got, ".password:password=p"); n != 3*maxNodes || strings.Contains(got, "ssn") {
+	if n := strings.Count(got, ".password:password=p"); n != 3*maxNodes || strings.Count(got, "keep=s") != n {
 		t.Errorf("%d of %d passwords have their cue", n, 3*maxNodes)
 	}
 }

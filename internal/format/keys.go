@@ -45,7 +45,7 @@ type tree struct {
 func (t *tree) node(path string, kind cue.Kind) *node {
 	t.nodes++
 	n := &node{Key: Key{Path: path[:min(len(path), maxPath)]}, kind: kind}
-	n.Mask, n.skip = t.policy.judge(n.Path)
+	n.skip = t.policy.judge(&n.Key)
 	return n
 }
 

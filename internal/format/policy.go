@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// keep is the field policy that leaves a value alone.
+// keep is the field policy of Key.Keep.
 const keep = "keep"
 
 // A policy is Options.Only and Options.Fields, parsed. The nil policy scans everything.
@@ -50,18 +50,21 @@ func (p pattern) covers(keys []string) bool {
 	})
 }
 
-// judge says whether values at a path are skipped, and else the type they are masked as, if any.
-func (p *policy) judge(path string) (mask string, skip bool) {
+// judge gives a key the policy of its path, and says whether its values are skipped.
+func (p *policy) judge(key *Key) (skip bool) {
 	if p == nil {
-		return "", false
+		return false
 	}
-	keys := splitPath(path)
+	keys := splitPath(key.Path)
 	for _, f := range p.fields {
 		if f.covers(keys) {
-			mask = f.mask
+			key.Mask = f.mask
 		}
 	}
-	skip = mask == "" && p.only != nil
+	if key.Keep = key.Mask == keep; key.Keep {
+		key.Mask = ""
+	}
+	skip = key.Mask == "" && p.only != nil
 	for _, o := range p.only {
 		if o.covers(keys) {
 			if skip = false; p.matched != nil {
@@ -69,10 +72,7 @@ func (p *policy) judge(path string) (mask string, skip bool) {
 			}
 		}
 	}
-	if mask == keep {
-		return "", true
-	}
-	return mask, skip
+	return skip
 }
 
 // names reports whether key may be one that a pattern spells out.

@@ -106,7 +106,7 @@ func (t *table) inherit(old *table) {
 		if col.kind == cue.None {
 			col.kind, col.doubt = was.kind, was.kind
 		}
-		col.skip, col.Mask = col.skip && was.skip, cmp.Or(col.Mask, was.Mask)
+		col.skip, col.Keep, col.Mask = col.skip && was.skip, col.Keep && was.Keep, cmp.Or(col.Mask, was.Mask)
 	}
 }
 

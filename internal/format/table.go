@@ -49,7 +49,7 @@ func (t *table) name(names [][]byte, policy *policy) {
 				t.labels = i
 			}
 		}
-		col.Mask, col.skip = policy.judge(col.Path)
+		col.skip = policy.judge(&col.Key)
 		personal = personal || col.kind.Personal()
 		t.loose = t.loose && col.kind == cue.None
 	}
@@ -91,7 +91,7 @@ func (t *table) shifted(i, extra int) (*column, cue.Kind) {
 	if kind == cue.None || other.kind.Secret() && !kind.Secret() {
 		kind = other.kind
 	}
-	if col.skip || col.Mask == "" && other.Mask != "" {
+	if col.skip || col.Keep && !other.skip || col.Mask == "" && other.Mask != "" {
 		col = other
 	}
 	return col, kind
@@ -115,7 +115,7 @@ func (t *table) isText(src []byte, cells []cell, apart bool) bool {
 	}
 	line := src[first.start:cells[len(cells)-1].end]
 	if col := t.column(0); len(cells) == 1 {
-		return col.kind == cue.None && col.Mask == "" && !col.skip || t.width > 1 && !isLabel(line) && bytes.IndexByte(line, ' ') >= 0
+		return col.kind == cue.None && col.Mask == "" && !col.skip && !col.Keep || t.width > 1 && !isLabel(line) && bytes.IndexByte(line, ' ') >= 0
 	}
 	if spaces := bytes.Count(line, []byte{' '}); full {
 		// It may be a row that was typed in, so it takes more to give up its cues.
