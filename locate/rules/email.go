@@ -18,7 +18,7 @@ var (
 // atSign looks at the @ at i: an e-mail address, a login on a host, or a handle.
 func (s *search) atSign(i int) {
 	start := s.backWord(i, localByte)
-	domain := s.trim(extent{i + 1, s.skipWord(i+1, i+reach, hostByte)}, domainEdge)
+	domain := s.hostAt(i + 1)
 	if domain.start != i+1 || domain.start == domain.end {
 		s.unspacedEmail(start, i)
 		return
@@ -68,6 +68,11 @@ func (s *search) displayName(address int) {
 	}
 }
 
+// hostAt returns the name of a host, in any script, that starts at i.
+func (s *search) hostAt(i int) extent {
+	return s.trim(extent{i, s.skipWord(i, i+reach, hostByte)}, domainEdge)
+}
+
 // quotedLocal returns the start of a local part in quotes that ends at i, or i.
 func (s *search) quotedLocal(i int) int {
 	from := s.lineStart(i-1, 64)
@@ -104,12 +109,6 @@ func (s *search) domainEnd(e extent) int {
 		e.end = last - 1
 	}
 	return 0
-}
-
-// isDomain reports whether name ends in a dot and a word.
-func isDomain(name []byte) bool {
-	dot := bytes.LastIndexByte(name, '.')
-	return dot >= 0 && len(name)-dot > 2 && all(name[dot+1:], letter)
 }
 
 // isMessageID reports whether what starts at i is a mail's id, which only looks like an address.

@@ -221,6 +221,27 @@ func TestSplicedExamples(t *testing.T) {
 	}
 }
 
+// A generated password may hold any mark, and none of its letters or digits may be left.
+func TestGeneratedPasswords(t *testing.T) {
+	const signs = "!@#$%^&*()_+"
+	lane := New(locate.DefaultTypes())
+	chance := rand.New(rand.NewPCG(3, 4))
+	for range 3000 {
+		password := []byte{signs[chance.IntN(len(signs))], '7', 'k', 'W'}
+		for range 6 + chance.IntN(6) {
+			password = append(password, (alnums + signs)[chance.IntN(len(alnums+signs))])
+		}
+		chance.Shuffle(len(password), func(i, j int) { password[i], password[j] = password[j], password[i] })
+		for _, form := range []string{"Password: §\n", "DB_PASSWORD=§\n", `log {"password": "§"}`, "The password is §. Bye", "use the password § now", "<password>§</password>"} {
+			text := strings.Replace(form, "§", string(password), 1)
+			left := rewrite(text, find(lane, text), func(locate.Span) string { return "" })
+			if count([]byte(left), alnum) > count([]byte(form), alnum) {
+				t.Errorf("%q leaves %q", text, left)
+			}
+		}
+	}
+}
+
 // The planes are filled a stretch at a time, and no seam may hide anything.
 func TestAcrossStretches(t *testing.T) {
 	lane := New(locate.DefaultTypes())

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	urlByte = scan.NewSet(alnums + "-._~:/?#[]@!$&'()*+,;=%" + scan.High)
+	urlByte = scan.NewSet(alnums + "-._~:/?#[]@!$&'()*+,;=%")
 	// userinfoByte allows what people put in a password without escaping it.
 	userinfoByte = scan.NewSet(alnums + "-._~:/?#[]@!$&()*+,;=%^{}<>|\\" + scan.High)
 	sentenceEnd  = scan.NewSet(".,;:!?'*")
@@ -40,14 +40,12 @@ func (s *search) wholeURL(start, host int) {
 	if !s.on[ruleURL] || start < s.read.url {
 		return
 	}
-	end := s.skipWord(host, len(s.text), asciiURLByte)
+	end := s.skipWord(host, len(s.text), urlByte)
 	s.read.url = end
 	if end = s.unwrap(start, end, sentenceEnd); end > host {
 		s.add(ruleURL, start, end)
 	}
 }
-
-var asciiURLByte = scan.NewSet(alnums + "-._~:/?#[]@!$&'()*+,;=%")
 
 // unwrap returns end without the marks in trailing and the closing brackets that nothing from start on opened.
 func (s *search) unwrap(start, end int, trailing *scan.Set) int {

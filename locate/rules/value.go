@@ -2,8 +2,6 @@ package rules
 
 import (
 	"bytes"
-	"slices"
-	"unicode/utf8"
 
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/locate"
@@ -105,11 +103,6 @@ func (s *search) valueAt(v value, i int) value {
 	return v
 }
 
-// isInString reports whether the quote at i closes a string that the key at lead is in.
-func (s *search) isInString(lead, i int) bool {
-	return lead <= i && bytes.Count(s.text[s.lineStart(lead, reach):i], s.text[i:i+1])%2 == 1
-}
-
 // isStatement reports whether a bare value stands in what looks like a line of a program.
 func (s *search) isStatement(v value) bool {
 	indented := blank.Has(s.at(v.lead-1)) && s.startsLine(v.lead)
@@ -119,53 +112,6 @@ func (s *search) isStatement(v value) bool {
 	}
 	return s.has(v.lead, "self.") || s.has(v.lead, "this.") || oneOf(s.at(v.lead-1), "$>") && v.spaced ||
 		indented && oneOf(last, ",;{(") || v.spaced && (oneOf(last, ";{") || is(s.of(s.wordBefore(v.lead)), keyword))
-}
-
-// curlyQuotes lists the pairs of quotes beyond ASCII.
-var curlyQuotes = [...][2]string{{"“", "”"}, {"‘", "’"}, {"„", "“"}, {"«", "»"}, {"「", "」"}}
-
-// quoted returns what the quote at i encloses, or nothing if there is none or it is not closed.
-func (s *search) quoted(i int) extent {
-	quote := s.at(i)
-	if quote >= utf8.RuneSelf {
-		for _, pair := range curlyQuotes {
-			if start := i + len(pair[0]); s.has(i, pair[0]) {
-				return s.trim(upTo(start, s.find(start, s.lineEnd(start, reach)-start, pair[1])), spaceByte)
-			}
-		}
-	}
-	if !quoteMark.Has(quote) {
-		return extent{}
-	}
-	if s.at(i+1) == quote && s.at(i+2) == quote {
-		if quote == '`' {
-			return extent{} // Markdown's fence
-		}
-		return upTo(i+3, s.find(i+3, 32*reach, string(s.text[i:i+3])))
-	}
-	escaped := 0 // the first quote after a backslash, which closes the string if no other does
-	for j := i + 1; ; j++ {
-		switch c := s.at(j); {
-		case c == '\\' && !lineBreak.Has(s.at(j+1)):
-			if j++; s.at(j) == quote && escaped == 0 {
-				escaped = j
-			}
-		case c == quote && s.at(j+1) == quote && j > i+1 && alnum.Has(s.at(j+2)):
-			j++ // doubled, as in SQL
-		case c == quote:
-			return extent{i + 1, j}
-		case lineBreak.Has(c):
-			return upTo(i+1, escaped)
-		}
-	}
-}
-
-// upTo returns the extent from start to an end that was searched for, or nothing if none was found.
-func upTo(start, end int) extent {
-	if end < start {
-		return extent{}
-	}
-	return extent{start, end}
 }
 
 // list reads the quoted items of the list that opens at i.
@@ -178,73 +124,6 @@ func (s *search) list(kind cue.Kind, v value, i int) {
 		v.extent, v.closed, v.code = item, true, false
 		s.readValue(kind, v)
 		if i = s.skip(item.end+1, space); s.at(i) != ',' {
-			return
-		}
-	}
-}
-
-// indentation returns how far the key at lead stands from the start of its line.
-func (s *search) indentation(lead int) int { return lead - s.lineStart(lead, reach) }
-
-// blockScalar reads the indented lines after YAML's | or > at i.
-func (s *search) blockScalar(kind cue.Kind, v value, i int) {
-	block := s.block(s.lineEnd(i, reach), s.indentation(v.lead))
-	if block.end > block.start {
-		v.extent, v.closed, v.code = block, true, false
-		s.readValue(kind, v)
-	}
-}
-
-// block returns the lines after the one that ends at i that are indented by more than depth.
-func (s *search) block(i, depth int) extent {
-	var e extent
-	for {
-		line := s.nextLine(i)
-		if line < 0 {
-			return e
-		}
-		start := s.skip(line, blank)
-		if i = s.lineEnd(start, len(s.text)); i == start {
-			continue
-		}
-		if start-line <= depth {
-			return e
-		}
-		if e.end == 0 {
-			e.start = start
-		}
-		e.end = i
-	}
-}
-
-// below reads a value that stands under its key, whose line ends at i: in a form, or in a YAML list.
-func (s *search) below(kind cue.Kind, v value, i int) {
-	if first := s.wordAfter(s.lineStart(v.lead, reach)); first.start < v.lead && lower.Has(s.at(first.start)) && is(s.of(first), keyword) {
-		return // a block of a program
-	}
-	for item := 0; item < reach; item++ {
-		line := s.nextLine(i)
-		if line >= 0 && item == 0 && s.endsLine(line) {
-			line = s.nextLine(s.skip(line, blank))
-		}
-		if line < 0 {
-			return
-		}
-		at := s.skip(line, blank)
-		listed := s.has(at, "- ")
-		if !listed && item > 0 {
-			return
-		}
-		at = s.skipMarkup(at + 2*toInt(listed))
-		next := s.valueAt(v, at)
-		i = s.lineEnd(at, reach)
-		if rest := s.text[at:i]; s.has(at, `"""`) || bytes.Contains(rest, []byte(": ")) || bytes.Contains(rest, []byte(":*")) || bytes.HasSuffix(rest, []byte(":")) || s.startsKey(at) && kind != cue.Cookie {
-			return
-		}
-		// Only a whole line is taken for a value, and only if it looks like one.
-		next.spoken, next.doubtful, next.code = true, true, false
-		if !next.closed && (kind.Secret() || kind == cue.Username) && kind != cue.Cookie && bytes.ContainsAny(bytes.TrimSpace(s.text[at:i]), " (=") ||
-			kind == cue.Role || kind == cue.Name || !s.readValue(kind, next) || !listed {
 			return
 		}
 	}
@@ -306,24 +185,6 @@ func (s *search) readKind(kind cue.Kind, v value) bool {
 		return s.cuedHost(v)
 	}
 	return false
-}
-
-// settleBareNames adds the values of bare "name" keys that stand near a key about a person.
-func (s *search) settleBareNames() {
-	if len(s.bareNames) == 0 {
-		return
-	}
-	slices.Sort(s.personal)
-	for _, e := range s.bareNames {
-		i, _ := slices.BinarySearch(s.personal, e.start)
-		for _, at := range s.personal[max(i-1, 0):min(i+1, len(s.personal))] {
-			between := s.text[min(at, e.start):max(at, e.start)]
-			if len(between) < reach && !bytes.ContainsAny(between, "{}\x00") && bytes.Count(between, []byte("\n")) < 7 {
-				s.add(ruleName, e.start, e.end)
-				break
-			}
-		}
-	}
 }
 
 // fields reads the JSON values and CSV cells whose key or header is a cue.
