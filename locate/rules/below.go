@@ -44,10 +44,12 @@ func (s *search) block(i, depth int) extent {
 
 // below reads a value that stands under its key, whose line ends at i: in a form, or in a YAML list.
 func (s *search) below(kind cue.Kind, v value, i int) {
-	if first := s.wordAfter(s.lineStart(v.lead, reach)); first.start < v.lead && lower.Has(s.at(first.start)) && is(s.of(first), keyword) {
-		return // a block of a program
+	first := s.wordAfter(s.lineStart(v.lead, reach))
+	inProgram := first.start < v.lead && lower.Has(s.at(first.start)) && is(s.of(first), keyword) // "if password:"
+	if inProgram || kind == cue.Role || kind == cue.Name {
+		return
 	}
-	for item := 0; item < reach; item++ {
+	for item := range reach {
 		line := s.nextLine(i)
 		if line >= 0 && item == 0 && s.endsLine(line) {
 			line = s.nextLine(s.skip(line, blank))
@@ -57,20 +59,26 @@ func (s *search) below(kind cue.Kind, v value, i int) {
 		}
 		at := s.skip(line, blank)
 		listed := s.has(at, "- ")
-		if !listed && item > 0 {
-			return
-		}
-		at = s.skipMarkup(at + 2*toInt(listed))
-		next := s.valueAt(v, at)
+		at = s.skipMarkup(at + len("- ")*toInt(listed))
 		i = s.lineEnd(at, reach)
-		if rest := s.text[at:i]; s.has(at, `"""`) || bytes.Contains(rest, []byte(": ")) || bytes.Contains(rest, []byte(":*")) || bytes.HasSuffix(rest, []byte(":")) || s.startsKey(at) && kind != cue.Cookie {
-			return
-		}
-		// Only a whole line is taken for a value, and only if it looks like one.
+		next := s.valueAt(v, at)
 		next.spoken, next.doubtful, next.code = true, true, false
-		if !next.closed && (kind.Secret() || kind == cue.Username) && kind != cue.Cookie && bytes.ContainsAny(bytes.TrimSpace(s.text[at:i]), " (=") ||
-			kind == cue.Role || kind == cue.Name || !s.readValue(kind, next) || !listed {
+		if !listed && item > 0 || !s.isValueLine(kind, extent{at, i}, next.closed) || !s.readValue(kind, next) || !listed {
 			return
 		}
 	}
+}
+
+// isValueLine reports whether a line may be a value and nothing else: no key, and for a secret or a login one word.
+func (s *search) isValueLine(kind cue.Kind, line extent, quoted bool) bool {
+	text := bytes.TrimRight(s.of(line), " \t*")
+	switch {
+	case kind == cue.Cookie:
+		return true
+	case s.has(line.start, `"""`), s.startsKey(line.start):
+		return false
+	case bytes.Contains(text, []byte(": ")), bytes.Contains(text, []byte(":*")), bytes.HasSuffix(text, []byte(":")):
+		return false
+	}
+	return quoted || !kind.Secret() && kind != cue.Username || !bytes.ContainsAny(text, " (=")
 }

@@ -21,49 +21,36 @@ var codeRules = [...]struct {
 	cue.Postcode: {rulePostcode, 1, 1, 10},
 }
 
-// cuedCode reads the number that a cue of the given kind announces. Its checksum does not matter.
+// cuedCode reads the number that a cue of the given kind announces, and those
+// like it that follow, as in "956 013 059 or 956 013 060". Checksums do not matter.
 func (s *search) cuedCode(kind cue.Kind, v value) bool {
 	if s.at(v.start) == '#' {
 		v.start = s.skipTo(v.start+1, v.end, blank)
 	}
+	first := extent{v.start, s.codeEnd(kind, v)}
 	if kind == cue.Card || kind == cue.Account {
 		if end, ok := ident.IBAN(s.text[:v.end], v.start); ok {
 			return s.add(ruleIBAN, v.start, end)
 		}
 	}
-	e := extent{v.start, s.codeEnd(kind, v)}
-	text, r := s.of(e), codeRules[kind]
-	digits, chars := count(text, digit), count(text, letter)
-	least := r.least
-	if v.spoken {
-		least = r.spoken
-	}
-	if chars > 0 && kind != cue.Phone && kind != cue.PIN && len(text) >= 7 && count(text, lower) == 0 {
-		least = min(least, 3)
-	}
-	if digits < least || digits > r.most || !s.isCode(kind, e, v, digits, chars) {
+	if !s.isCode(kind, first, v) {
 		return false
 	}
-	rule := r.rule
-	if kind == cue.Account && digits >= 13 && chars == 0 {
-		if end, _, ok := s.card(e.start, s.skip(e.start, digit)); ok && end == e.end {
+	digits := count(s.of(first), digit)
+	for e := first; ; {
+		rule := codeRules[kind].rule
+		if end, _, ok := s.card(e.start, s.skip(e.start, digit)); ok && end == e.end && kind == cue.Account {
 			rule = ruleCuedCard
 		}
-	}
-	s.add(rule, e.start, e.end)
-	// A list may follow, as in "956 013 059 y 956 013 060".
-	if next := s.nextInList(e.end); next > 0 && next < v.end && !v.listed {
-		v.listed = true
-		for v.start = next; next > 0 && next < v.end; next = s.nextInList(v.start) {
-			v.start = next
-			end := s.codeEnd(kind, v)
-			if n := count(s.text[next:end], digit); n < digits-2 || n > digits+2 || !s.cuedCode(kind, v) {
-				break
-			}
-			v.start = end
+		s.add(rule, e.start, e.end)
+		if v.start = s.nextInList(e.end); v.start < 0 || v.start >= v.end {
+			return true
+		}
+		e = extent{v.start, s.codeEnd(kind, v)}
+		if n := count(s.of(e), digit); n < digits-2 || n > digits+2 || !s.isCode(kind, e, v) {
+			return true
 		}
 	}
-	return true
 }
 
 // nextInList returns where the next item starts if a comma, a slash or an "and" follows i, or -1.
@@ -86,37 +73,51 @@ func (s *search) codeEnd(kind cue.Kind, v value) int {
 		at = s.skipTo(at, min(at+3, limit), phoneLead)
 	}
 	for digits := 0; at < limit; {
-		next := s.skipTo(at, limit, alnum)
-		group := s.text[at:next]
-		n := count(group, digit)
+		group := extent{at, s.skipTo(at, limit, alnum)}
+		if label := s.back(group.end, lower) - 1; group.end-label > 3 && label > at && upper.Has(s.at(label)) && digit.Has(s.at(label-1)) {
+			return label // the next label follows with no space, as in "8274Department"
+		}
 		spaced := at > v.start && s.at(at-1) == ' '
-		if word := s.back(next, lower) - 1; n > 0 && next-word > 3 && word > at && upper.Has(s.at(word)) && digit.Has(s.at(word-1)) {
-			return word // a label follows with no space
+		if !s.isGroup(kind, group) || spaced && !s.continuesCode(kind, extent{v.start, end}, group, digits) {
+			break
 		}
-		switch {
-		case next == at, spaced && (s.at(next) == ':' || s.at(next) == '=' || s.at(next) == '/' && digits > 11):
-			return end
-		case kind == cue.Phone && n < len(group) && (toLower(group[0]) != 'x' && !oneOf(s.at(s.skip(at, digit)), "xX") || n == 0):
-			return end
-		case spaced && (kind == cue.PIN && (digits > 3 || n != 3) || n == 0 && (len(group) > 4 || count(group, lower) > 0 || len(group) > 2 && !digit.Has(s.at(next+1)))):
-			return end
-		case spaced && (n < len(group) && count(group, lower) > 0 || digits+n > codeRules[kind].most || digits > 8 && s.skipTo(v.start, at, alnum) == end):
-			return end
-		case n == 0 && at == v.start && s.at(next) == ' ' && (len(group) > 4 || count(group, lower) > 0):
-			return end
+		digits += count(s.of(group), digit)
+		if end = group.end; kind == cue.GovID && s.at(end) == '(' && s.at(end+2) == ')' {
+			return end + 3 // Hong Kong's check digit
 		}
-		digits += n
-		if n > 0 || len(group) < 3 || !spaced {
-			end = next
-		}
-		if s.at(next) == '(' && s.at(next+2) == ')' && kind == cue.GovID {
-			return next + 3 // Hong Kong's check digit
-		}
-		if at = s.skipCodeGap(kind, next); at == next {
+		if at = s.skipCodeGap(kind, end); at == end {
 			break
 		}
 	}
 	return end
+}
+
+// isGroup reports whether a run of letters and digits can be a part of a number.
+func (s *search) isGroup(kind cue.Kind, group extent) bool {
+	text := s.of(group)
+	if kind == cue.Phone { // digits, and perhaps an extension
+		extension := s.skip(group.start, digit)
+		return len(text) > 0 && (extension >= group.end || toLower(s.at(extension)) == 'x' && digit.Has(s.at(extension+1)))
+	}
+	word := count(text, digit) == 0 && s.at(group.end) == ' ' && (len(text) > 4 || count(text, lower) > 0)
+	return len(text) > 0 && !word
+}
+
+// continuesCode reports whether a group after a space belongs to the code so far, which has the given number of digits.
+func (s *search) continuesCode(kind cue.Kind, code, group extent, digits int) bool {
+	text, after := s.of(group), s.at(group.end)
+	n := count(text, digit)
+	switch {
+	case after == ':', after == '=', after == '/' && digits > 11: // the next key, a time, or a card's expiry
+		return false
+	case digits+n > codeRules[kind].most, digits > 8 && all(s.of(code), alnum): // it was complete
+		return false
+	case kind == cue.PIN:
+		return digits == 3 && n == 3
+	case n == 0: // a check letter, or a bank's code
+		return count(text, lower) == 0 && (len(text) <= 2 || len(text) <= 4 && digit.Has(s.at(group.end+1)))
+	}
+	return count(text, lower) == 0 || kind == cue.Phone
 }
 
 var phoneLead = scan.NewSet("+( ")
@@ -142,35 +143,55 @@ func (s *search) skipCodeGap(kind cue.Kind, i int) int {
 	return i
 }
 
-// isCode tells a cued number from an amount, a date, an address or a name in a program.
-func (s *search) isCode(kind cue.Kind, e extent, v value, digits, chars int) bool {
-	text, after := s.of(e), s.at(e.end)
-	whole := s.skip(e.start, digit)
-	_, _, quad := s.octets(e.start, '.')
-	switch {
-	case oneOf(after, "_%@(*") && !s.has(e.end, "**"), after == ',' && digit.Has(s.at(e.end+1)) && v.spoken, after == ':' && digit.Has(s.at(e.end+1)):
-		return false
-	case s.has(e.start, "0x") && kind != cue.Card, isUUID(text), quad && digits < 13 && count(text, gapByte) == 3 && kind != cue.GovID:
-		return false
-	case digit.Has(s.at(whole+1)) && s.at(whole) == '.' && whole == e.start+1 && kind != cue.Phone, s.at(e.start-1) == ':' && lower.Has(text[0]) && !v.closed && chars > 2:
-		return false // a version, or a package's architecture
-	case s.at(whole) == '.' && s.skip(whole+1, digit) == e.end && e.end-whole != 4 && kind != cue.Phone:
-		return false // a fraction
-	case s.dateEnd(e.start, false) >= e.end && digits <= 8 && count(text, gapByte) == 2 && (kind != cue.Account || digits > 6):
+// isCode reports whether e has the digits and letters that a number of its kind has.
+func (s *search) isCode(kind cue.Kind, e extent, v value) bool {
+	text, r := s.of(e), codeRules[kind]
+	digits, small, capitals := count(text, digit), count(text, lower), count(text, upper)
+	least := r.least
+	if v.spoken {
+		least = r.spoken
+	}
+	if capitals > 0 && small == 0 && len(text) >= 7 { // such as "AB-1234"
+		least = min(least, 3)
+	}
+	if digits < least || digits > r.most || s.isOtherNumber(kind, e, v) {
 		return false
 	}
 	switch kind {
 	case cue.PIN:
-		return (chars == 0 || !v.spoken && len(text) <= 10 && count(text, lower) == 0) && count(text, jointByte) < 2 && (digits > 3 || !s.isHardwarePin(v))
+		return small == 0 && (capitals == 0 || !v.spoken) && count(text, jointByte) < 2 && (digits > 3 || !s.isHardwarePin(v))
 	case cue.Card:
-		return digits >= 12 || len(text) >= 25 || chars == 0 && !v.spoken && len(v.key) > len("card")
-	case cue.Phone:
-		// A bare row of ten or more digits in a sentence is more often a time or a counter.
-		return !(v.spoken && digits == len(text) && (digits > 12 || is(v.key, common) && text[0] == '1' && digits == 10))
+		return digits >= 12 || len(text) >= 25 || small+capitals == 0 && len(v.key) > len("card")
+	case cue.Phone: // after a word such as "call", a bare row of digits may be a time or a counter
+		counter := digits > 12 || digits == 10 && text[0] == '1' && is(v.key, common)
+		return !v.spoken || digits < len(text) || !counter
 	case cue.Postcode:
-		return len(text) >= 3 && len(text) <= 10 && (digits >= 4 || chars >= 2 && count(text, lower) == 0 && len(text) >= 5)
+		return len(text) <= 10 && (digits >= 4 || capitals >= 2 && small == 0 && len(text) >= 5)
 	}
-	return count(text, lower) <= digits && (digits > 4 || chars > 0 || !is(v.key, common))
+	return small <= digits && (digits > 4 || small+capitals > 0 || !is(v.key, common))
+}
+
+// isOtherNumber reports whether e is an amount, a date, a version, an address or a part of a name in a program.
+func (s *search) isOtherNumber(kind cue.Kind, e extent, v value) bool {
+	text, after := s.of(e), s.at(e.end)
+	digits, gaps := count(text, digit), count(text, gapByte)
+	switch {
+	case oneOf(after, "_%@("), s.isMasked(e.end), isUUID(text), s.has(e.start, "0x") && kind != cue.Card:
+		return true
+	case digit.Has(s.at(e.end+1)) && (after == ':' || after == ',' && v.spoken): // a time, or thousands
+		return true
+	case s.at(e.start-1) == ':' && !v.closed && s.skip(e.start, lower) > e.start+2: // "libnss3:amd64"
+		return true
+	case gaps == 2 && digits <= 8 && s.dateEnd(e.start, false) >= e.end:
+		return kind != cue.Account || digits > 6 // a sort code looks like a date
+	}
+	if _, end, ok := s.octets(e.start, '.'); ok && end == e.end {
+		return kind != cue.GovID
+	}
+	// After a dot, anything but three digits makes a fraction or a version.
+	dot := s.skip(e.start, digit)
+	decimals := s.skip(dot+1, digit) - dot - 1
+	return s.at(dot) == '.' && kind != cue.Phone && decimals != 3 && decimals > 0 && (gaps == 1 || dot == e.start+1)
 }
 
 // isHardwarePin reports whether the key is "pin" as in "pin 103" of a chip. A PIN has four digits or more.

@@ -97,19 +97,28 @@ func (s *search) header(key extent) bool {
 	for _, cell := range s.cells(nil, extent{start, end}, sep) {
 		c := s.column(cell)
 		text := s.of(c.label)
-		if !all(text, labelText) || count(text, digit) > 2 || len(text) > 48 || len(text) > 0 && count(text, wordByte) == 0 && text[0] != '#' || isSentence(text) && c.kind == cue.None && len(text) > 24 {
+		if len(text) > 0 && !isHeaderText(text) {
 			return false
 		}
 		columns = append(columns, c)
 		labels += toInt(len(text) > 0)
 		cues += toInt(c.kind != cue.None)
 	}
-	ruled := s.isRule(row)
-	if labels < 2 || !ruled && (labels == 2 && cues < 2 || sep == ' ' && !upper.Has(s.at(s.skip(start, blank))) || blank.Has(s.at(start)) && sep != ' ' || s.at(end-1) == sep && sep != '|') {
+	// With no line of dashes under it, a header must not look like a key and its value, or like a list in a program.
+	plausible := (labels > 2 || cues == 2) && !blank.Has(s.at(start)) && (s.at(end-1) != sep || sep == '|')
+	if sep == ' ' {
+		plausible = (labels > 2 || cues == 2) && upper.Has(s.at(s.skip(start, blank)))
+	}
+	if labels < 2 || !plausible && !s.isRule(row) {
 		return false
 	}
 	s.rows(columns, start, row, sep)
 	return true
+}
+
+func isHeaderText(text []byte) bool {
+	return all(text, labelText) && count(text, digit) <= 2 && len(text) <= 48 &&
+		(count(text, wordByte) > 0 || text[0] == '#') && (len(text) <= 24 || !isSentence(text) || cue.OfKey(text) != cue.None)
 }
 
 // separatorBeside returns what parts key from a cell next to it, with a space for a run of them, or 0.
@@ -181,84 +190,6 @@ func (s *search) rows(columns []column, top, i int, sep byte) {
 		}
 		s.read.table = line.end
 		i = s.nextLine(line.end)
-	}
-}
-
-// insert reads the rows of the INSERT statement at w by the names of its columns.
-func (s *search) insert(w extent) {
-	if !s.has(w.start, "insert ") || w.start < s.read.statement {
-		return
-	}
-	columns, at := s.columnList(w.end)
-	if at = s.skip(at, space); len(columns) == 0 || !s.has(at, "values") {
-		return
-	}
-	for at = s.skip(at+len("values"), space); s.at(at) == '('; at = s.skip(at+1, space) {
-		for n := 0; s.at(at) != ')'; n++ {
-			start := s.skipType(s.skip(at+1, space))
-			cell := s.quoted(start)
-			if at = cell.end + 1; cell.end == 0 {
-				at = s.skip(start, tagByte)
-				if cell = (extent{start, at}); s.at(at) == '(' || !digit.Has(s.at(start)) { // a function or a parameter
-					cell.end = start
-				}
-			}
-			if at = s.endOfSQLValue(at); at < 0 {
-				return
-			}
-			if s.read.statement = at; n < len(columns) {
-				s.readCell(columns, n, cell)
-			}
-		}
-		if at = s.skip(at+1, space); s.at(at) != ',' {
-			return
-		}
-	}
-}
-
-// endOfSQLValue returns the place of the next comma or closing bracket outside brackets, or -1.
-func (s *search) endOfSQLValue(i int) int {
-	for depth, limit := 0, i+reach; i < limit && s.at(i) != 0; i++ {
-		switch c := s.text[i]; {
-		case depth == 0 && (c == ',' || c == ')'):
-			return i
-		case c == '(':
-			depth++
-		case c == ')':
-			depth--
-		}
-	}
-	return -1
-}
-
-// columnList reads the first list of names in brackets after i, and returns the place after it.
-func (s *search) columnList(i int) (columns []column, end int) {
-	open := s.find(i, 96, "(")
-	if open < 0 {
-		return nil, i
-	}
-	end = s.skipTo(open+1, open+maxRow, columnListByte)
-	if s.read.statement = end; s.at(end) != ')' {
-		return nil, i
-	}
-	for _, cell := range s.cells(nil, extent{open + 1, end}, ',') {
-		columns = append(columns, s.column(s.trim(cell, sqlQuoting)))
-	}
-	return columns, end + 1
-}
-
-var (
-	sqlQuoting     = scan.NewSet(" \t\r\n[]")
-	columnListByte = scan.NewSet(alnums + " \t\r\n[]`\"_-.,$" + scan.High)
-)
-
-// copyFrom reads the rows that follow pg_dump's "COPY table (columns) FROM stdin;".
-func (s *search) copyFrom(w extent) {
-	if string(s.of(w)) != "COPY" || w.start < s.read.statement {
-		return
-	}
-	if columns, end := s.columnList(w.end); len(columns) > 0 && s.has(end, " from stdin;") {
-		s.rows(columns, end, s.nextLine(s.lineEnd(end, reach)), '\t')
 	}
 }
 

@@ -3,47 +3,58 @@ package rules
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/piighost/piighost/internal/cue"
 )
 
 // A command is a program that takes a secret or a login under a short flag.
-// Long flags, such as --password, are cues for every program.
+// Names and flags are lists with spaces between. Long flags, such as --password,
+// are cues for every program.
 type command struct {
-	names []string
+	names string
 	// after is a word that must come first, such as "login".
 	after string
 	// password and user are flags whose argument follows or is attached.
-	password, user []string
+	password, user string
 	// attached is a flag that takes a password only with no space between.
 	attached string
 	// both are flags whose argument is "user:password".
-	both []string
+	both string
 	// remote says that an argument "user@host" is a login.
 	remote bool
 }
 
 var commands = []command{
-	{names: []string{"curl"}, both: []string{"-u", "-U", "--user", "--proxy-user"}},
-	{names: []string{"mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlsh", "mariadb"}, attached: "-p", user: []string{"-u"}},
-	{names: []string{"psql"}, user: []string{"-U"}},
-	{names: []string{"sshpass"}, password: []string{"-p"}},
-	{names: []string{"ssh"}, user: []string{"-l"}, remote: true},
-	{names: []string{"scp", "sftp", "rsync", "mosh"}, remote: true},
-	{names: []string{"keygen"}, password: []string{"-N", "-P"}},
-	{names: []string{"redis", "valkey"}, after: "-cli", password: []string{"-a"}},
-	{names: []string{"docker", "podman", "helm", "az", "oc", "cf", "skopeo"}, after: "login", password: []string{"-p"}, user: []string{"-u"}},
-	{names: []string{"mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher"}, password: []string{"-p"}, user: []string{"-u"}},
-	{names: []string{"sqlcmd", "bcp", "osql", "ipmitool"}, password: []string{"-P"}, user: []string{"-U"}},
-	{names: []string{"mosquitto"}, password: []string{"-P"}, user: []string{"-u"}},
-	{names: []string{"ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd"}, password: []string{"-w"}},
-	{names: []string{"smbclient", "rpcclient"}, both: []string{"-U"}},
-	{names: []string{"lftp"}, both: []string{"-u"}},
-	{names: []string{"zip", "unzip"}, password: []string{"-P"}},
-	{names: []string{"unrar", "rar"}, attached: "-p"},
-	{names: []string{"openssl"}, password: []string{"-pass", "-passin", "-passout", "-password"}},
-	{names: []string{"useradd", "usermod"}, password: []string{"-p"}},
-	{names: []string{"sudo"}, user: []string{"-u"}},
+	{names: "curl", both: "-u -U --user --proxy-user"},
+	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb", attached: "-p", user: "-u"},
+	{names: "psql", user: "-U"},
+	{names: "sshpass", password: "-p"},
+	{names: "ssh", user: "-l", remote: true},
+	{names: "scp sftp rsync mosh", remote: true},
+	{names: "keygen", password: "-N -P"},
+	{names: "redis valkey", after: "-cli", password: "-a"},
+	{names: "docker podman helm az oc cf skopeo", after: "login", password: "-p", user: "-u"},
+	{names: "mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher", password: "-p", user: "-u"},
+	{names: "sqlcmd bcp osql ipmitool", password: "-P", user: "-U"},
+	{names: "mosquitto", password: "-P", user: "-u"},
+	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd", password: "-w"},
+	{names: "smbclient rpcclient", both: "-U"},
+	{names: "lftp", both: "-u"},
+	{names: "zip unzip", password: "-P"},
+	{names: "unrar rar", attached: "-p"},
+	{names: "openssl", password: "-pass -passin -passout -password"},
+	{names: "useradd usermod", password: "-p"},
+	{names: "sudo", user: "-u"},
+}
+
+func (c *command) is(name []byte) bool {
+	for own := range strings.FieldsSeq(c.names) {
+		if own == string(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // command reads the arguments of the program whose name is at w.
@@ -52,7 +63,7 @@ func (s *search) command(w extent) {
 	if s.at(at) != ' ' || oneOf(s.at(w.start-1), "._=") || !bytes.ContainsAny(s.text[at:s.lineEnd(at, reach)], `-@\`) {
 		return
 	}
-	i := slices.IndexFunc(commands, func(c command) bool { return slices.Contains(c.names, string(s.of(w))) })
+	i := slices.IndexFunc(commands, func(c command) bool { return c.is(s.of(w)) })
 	if i < 0 {
 		return
 	}
@@ -69,7 +80,7 @@ func (s *search) command(w extent) {
 			ready = string(text) == c.after
 			continue
 		}
-		if s.option(c, arg) && (c.names[0] == "sshpass" || c.names[0] == "sudo") || text[0] != '-' && c.names[0] == "sudo" {
+		if s.option(c, arg) && (c.names == "sshpass" || c.names == "sudo") || text[0] != '-' && c.names == "sudo" {
 			return // what follows is another command
 		}
 	}
@@ -107,7 +118,7 @@ func (s *search) option(c *command, arg extent) bool {
 			return true
 		}
 		s.secret(cue.Password, v)
-	} else if v, ok := s.optionValue(arg, []string{c.attached}); ok && v.start <= arg.end {
+	} else if v, ok := s.optionValue(arg, c.attached); ok && v.start <= arg.end {
 		s.secret(cue.Password, v)
 	} else if v, ok := s.optionValue(arg, c.user); ok {
 		v.sure = false
@@ -121,10 +132,10 @@ func (s *search) option(c *command, arg extent) bool {
 }
 
 // optionValue returns the value of arg if it is one of the flags.
-func (s *search) optionValue(arg extent, flags []string) (value, bool) {
+func (s *search) optionValue(arg extent, flags string) (value, bool) {
 	text := s.of(arg)
-	for _, flag := range flags {
-		if flag == "" || !bytes.HasPrefix(text, []byte(flag)) {
+	for flag := range strings.FieldsSeq(flags) {
+		if !bytes.HasPrefix(text, []byte(flag)) {
 			continue
 		}
 		at := arg.start + len(flag)

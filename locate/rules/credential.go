@@ -11,12 +11,10 @@ import (
 
 // credential reads what follows "Bearer" with no header's name before it.
 func (s *search) credential(v value) bool {
-	v.end = s.secretEnd(v, s.lineEnd(v.start, 64*reach))
+	v.end = s.secretEnd(v, s.lineEnd(v.start, maxHeader))
 	text := s.of(v.extent)
-	if v.start < s.read.secret || len(text) < 8 || isStandIn(text) || !all(text, credentialByte) || count(text, digit) == 0 && !isRandom(text) {
-		return false
-	}
-	return s.add(ruleAuthorization, v.start, v.end)
+	plausible := len(text) >= 8 && all(text, credentialByte) && (count(text, digit) > 0 || isRandom(text))
+	return plausible && !isStandIn(text) && s.add(ruleAuthorization, v.start, v.end)
 }
 
 var credentialByte = scan.NewSet(alnums + "+/=_-.~%|:")
@@ -32,11 +30,15 @@ func (s *search) basicCredential(v value) bool {
 	return isText(plain) && bytes.IndexByte(plain, ':') > 0 && s.add(ruleAuthorization, v.start, s.skip(end, padding))
 }
 
-// sqlPassword reads the password in "IDENTIFIED BY 'x'", with or without quotes.
+// sqlPassword reads the password in "IDENTIFIED BY 'x'". In small letters the words may be prose, so there it needs its quotes.
 func (s *search) sqlPassword(v value) bool {
 	v = s.valueAt(v, v.start)
-	v.sure = count(v.key, lower) == 0 || s.at(v.start-1) == '\'' && s.at(v.end+1) == ';' || s.follows(v.lead+len("snmp"), "snmp")
-	return (v.sure && !is(s.of(s.wordAfter(v.start)), keyword) && !s.has(v.start, "password ") || v.closed && isStrong(s.of(v.extent)) && s.at(v.start-1) == '\'') && s.secret(cue.Password, v)
+	if !v.closed && (is(s.of(s.wordAfter(v.start)), keyword) || s.has(v.start, "password ")) {
+		return false
+	}
+	statement := s.at(v.start-1) == '\'' && (s.at(v.end+1) == ';' || isStrong(s.of(v.extent)))
+	v.sure = count(v.key, lower) == 0 || statement || s.has(v.lead, "snmp")
+	return v.sure && s.secret(cue.Password, v)
 }
 
 // netrc reads both values in "login alice password x".

@@ -10,76 +10,123 @@ var (
 // dateEnd returns the end of the date at i, in digits or with a month's name, or
 // 0. A partial date, which only a cue can vouch for, may lack its day or its year.
 func (s *search) dateEnd(i int, partial bool) int {
-	var sizes, values [3]int
-	numbers, month, end, joint := 0, false, 0, byte(0)
-	for at, parts := i, 0; parts < 3; {
+	d := s.dateParts(i, partial)
+	if !d.isWhole(partial) && (!partial || !d.isPartial()) {
+		return 0
+	}
+	return d.end
+}
+
+// A date is up to three parts: numbers, and perhaps a month's name.
+type date struct {
+	sizes, values [3]int
+	numbers       int
+	month         bool
+	// joint is what follows the first number.
+	joint byte
+	end   int
+}
+
+func (s *search) dateParts(i int, partial bool) (d date) {
+	for at := i; d.numbers+toInt(d.month) < 3; {
 		next := s.skipTo(at, at+9, digit)
-		if next > at {
-			sizes[numbers], values[numbers] = next-at, number(s.text[at:next])
-			if next-at > 4 || next-at == 3 || next-at < 3 && values[numbers] > 31 && parts == 1 && !month || s.at(next) == ':' && digit.Has(s.at(next+1)) {
+		if size := next - at; size > 0 {
+			isTime := s.at(next) == ':' && digit.Has(s.at(next+1))
+			if size == 3 || size > 4 || isTime {
 				break
 			}
-			numbers, parts = numbers+1, parts+1
-			if suffix := s.skipTo(next, next+3, wordByte); suffix > next && is(s.text[next:suffix], ordinal) {
-				next = suffix
-			} else if s.has(next, "年") || s.has(next, "月") || s.has(next, "日") {
-				next += len("年")
-			}
-			end = next
+			d.sizes[d.numbers], d.values[d.numbers] = size, number(s.text[at:next])
+			next = s.skipDateSuffix(next)
+			d.numbers, d.end = d.numbers+1, next
 		} else {
 			next = s.skipWord(at, at+16, letter)
-			switch word := s.text[at:next]; {
-			case !month && is(word, monthName):
-				month, parts, end = true, parts+1, next
-			case !is(word, dateLink) || at == i && !partial:
-				parts = 3
+			if word := s.of(extent{at, next}); !d.month && is(word, monthName) {
+				d.month, d.end = true, next
+			} else if !is(word, dateLink) || at == i && !partial {
+				break
 			}
 		}
-		at = s.skipTo(next, next+3, dateGap)
-		if numbers == 1 && !month {
-			joint = s.at(next)
-		} else if numbers == 2 && !month && s.at(next) != joint && s.at(next-1) < 0x80 {
+		if !d.month && d.numbers == 1 {
+			d.joint = s.at(next)
+		} else if !d.month && d.numbers == 2 && s.at(next) != d.joint && digit.Has(s.at(next-1)) {
 			break
 		}
+		at = s.skipTo(next, next+3, dateGap)
 	}
-	year := func(n int) bool { return sizes[n] == 4 && values[n] >= 1800 && values[n] < 2200 }
-	dayMonth := func(a, b int) bool { return min(a, b) >= 1 && min(a, b) <= 12 && max(a, b) <= 31 }
+	return d
+}
+
+// skipDateSuffix passes the "th" of "14th", or the sign for year, month or day.
+func (s *search) skipDateSuffix(i int) int {
+	if end := s.skipTo(i, i+3, wordByte); is(s.text[i:end], ordinal) || s.has(i, "年") || s.has(i, "月") || s.has(i, "日") {
+		return end
+	}
+	return i
+}
+
+func (d *date) isYear(n int) bool {
+	return d.sizes[n] == 4 && d.values[n] >= 1800 && d.values[n] < 2200
+}
+
+// isDayAndMonth reports whether number n and the next are those, in either order.
+func (d *date) isDayAndMonth(n int) bool {
+	small, large := min(d.values[n], d.values[n+1]), max(d.values[n], d.values[n+1])
+	return small >= 1 && small <= 12 && large <= 31
+}
+
+// isWhole reports whether the parts are a date. With a year of two digits, only slashes or a cue say so.
+func (d *date) isWhole(cued bool) bool {
 	switch {
-	case month && numbers == 2 && (year(0) || year(1) || sizes[1] == 2), month && numbers == 1 && (year(0) || partial && values[0] <= 31):
-		return end
-	case numbers == 3 && year(0) && dayMonth(values[1], values[2]), numbers == 3 && year(2) && dayMonth(values[0], values[1]):
-		return end
-	case numbers == 3 && sizes[2] == 2 && (dayMonth(values[0], values[1]) || dayMonth(values[1], values[2])) && (partial || joint == '/'):
-		return end
-	case partial && numbers == 2 && !month && joint != ' ' && joint != ',' && (year(0) || year(1) || dayMonth(values[0], values[1]) && joint == '/'):
-		return end
+	case d.month:
+		return d.isYear(0) || d.isYear(1) || d.sizes[1] == 2
+	case d.numbers < 3:
+		return false
+	case d.sizes[0] < 4 && d.sizes[2] == 2:
+		return (d.isDayAndMonth(0) || d.isDayAndMonth(1)) && (cued || d.joint == '/')
 	}
-	return 0
+	return d.isYear(0) && d.isDayAndMonth(1) || d.isYear(2) && d.isDayAndMonth(0)
+}
+
+// isPartial reports whether the parts are a date without its day or its year.
+func (d *date) isPartial() bool {
+	if d.month {
+		return d.numbers == 1 && d.values[0] <= 31
+	}
+	return d.numbers == 2 && oneOf(d.joint, "./-") && (d.isYear(0) || d.isYear(1) || d.isDayAndMonth(0) && d.joint == '/')
 }
 
 // birthDate reads the date after a cue such as "born".
 func (s *search) birthDate(v value) bool {
-	start := v.start
-	if w := s.wordAfter(start); is(s.of(w), weekday) {
-		start = s.skipTo(w.end, w.end+3, dateGap)
+	if w := s.wordAfter(v.start); is(s.of(w), weekday) {
+		v.start = s.skipTo(w.end, w.end+3, dateGap)
 	}
-	end := s.dateEnd(start, true)
+	end := s.dateEnd(v.start, true)
 	if end == 0 {
-		end = s.skipTo(start, v.end, digit)
-		n := end - start
-		if typed := s.skipTo(start, min(v.end, start+12), mistypedDate); !v.spoken && count(s.text[start:typed], digit) >= 7 && count(s.text[start:typed], digit) == typed-start-2 {
-			return s.add(ruleBirthDate, start, typed)
-		}
-		// A field may hold a spreadsheet's serial number or a Unix time.
-		year := n == 4 && (s.has(start, "19") || s.has(start, "20"))
-		if !year && n != 6 && n != 8 && (n < 5 || n > 13 || end != v.end || !v.closed) || v.spoken && n != 8 || identByte.Has(s.at(end)) {
-			return false
-		}
-	}
-	if s.at(end) == 'T' && digit.Has(s.at(end+1)) && v.closed {
+		end = s.numericDateEnd(v)
+	} else if v.closed && s.at(end) == 'T' { // a time of day is only padding
 		end = v.end
 	}
-	return end <= v.end && s.add(ruleBirthDate, start, end)
+	return end > 0 && end <= v.end && s.add(ruleBirthDate, v.start, end)
+}
+
+// numericDateEnd returns the end of digits that only their cue makes a date, or 0.
+func (s *search) numericDateEnd(v value) int {
+	e := extent{v.start, s.skipTo(v.start, v.end, mistypedDate)}
+	size, digits := e.end-e.start, count(s.of(e), digit)
+	var ok bool
+	switch {
+	case identByte.Has(s.at(e.end)):
+	case v.spoken:
+		ok = size == 8 && digits == 8
+	case digits == size-2: // mistyped
+		ok = digits >= 7 && digits <= 9
+	case digits < size:
+	case size == 4:
+		ok = s.has(e.start, "19") || s.has(e.start, "20")
+	default: // without gaps, or a spreadsheet's serial number, or a Unix time
+		ok = size == 6 || size == 8 || v.closed && size >= 5 && size <= 13
+	}
+	return e.end * toInt(ok)
 }
 
 // anyDate adds the date whose first number is at i. It returns how far it read.

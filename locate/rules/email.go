@@ -11,7 +11,6 @@ import (
 var (
 	localByte  = scan.NewSet(alnums + "._+-'%")
 	localEdge  = scan.NewSet("._+-'%")
-	handleByte = scan.NewSet(alnums + "_-")
 	domainEdge = scan.NewSet(".-")
 )
 
@@ -100,10 +99,13 @@ func (s *search) domainEnd(e extent) int {
 		if s.has(last, "xn--") {
 			end = e.end
 		}
-		switch suffix := s.text[last:end]; {
-		case is(suffix, fileSuffix) && bytes.IndexByte(s.text[e.start:last-1], '.') < 0, s.at(end) == '(' && end == e.end && !is(suffix, topLevel):
+		switch top := s.text[last:end]; {
+		case is(top, topLevel):
+			return end
+		case len(top) < 2, is(top, fileSuffix): // "ada@example.com.pdf" has its domain further left
+		case s.at(end) == '(': // a method
 			return 0
-		case len(suffix) >= 2 && !is(suffix, fileSuffix) && (wordByte.Has(s.at(last-2)) || end == e.end && count(s.text[e.start:last], letter) > 1 || is(suffix, topLevel)):
+		case wordByte.Has(s.at(last - 2)), end == e.end && count(s.text[e.start:last], letter) > 1: // not "lib@1.2.beta"
 			return end
 		}
 		e.end = last - 1
@@ -163,41 +165,15 @@ func (s *search) login(user, host extent) {
 	}
 }
 
-// handle adds the "@name" at i, unless it is a decorator, a tag in a doc comment, a variable or a package's scope.
-func (s *search) handle(i int) {
-	if before := s.at(i - 1); visible.Has(before) && before < utf8.RuneSelf && !oneOf(before, "(\"':,.*") {
-		return
-	}
-	end := s.skipWord(i+1, i+40, handleByte)
-	for s.at(end) == '.' && alnum.Has(s.at(end+1)) && end < i+40 {
-		end = s.skipTo(end+1, i+40, handleByte)
-	}
-	name := s.text[i+1 : end]
-	after := s.at(s.skip(end, blank))
-	switch {
-	case len(name) < 3, count(name, wordByte) < 2, digit.Has(name[0]) && all(name, hex), alnum.Has(s.at(end)), !utf8.Valid(name):
-	case quoteMark.Has(s.at(i-1)) && s.at(end) != ' ', s.has(end, "._"), s.follows(i, ">>> "), s.has(end, " decorator"), s.startsLine(i) && s.endsLine(end) && bytes.IndexByte(name, '.') > 0:
-	case oneOf(s.at(end), "(/[{<=*"), oneOf(after, "={"), is(name, annotation|common|keyword):
-	case oneOf(s.at(s.back(i, blank)-1), "=+<&|"), s.at(i-1) == '(' && letter.Has(s.at(i-2)), isDomain(name) && is(name[bytes.LastIndexByte(name, '.')+1:], topLevel|fileSuffix):
-	case s.startsLine(i) && (s.at(i-1) == '\t' || s.follows(i, "  ") || s.endsLine(end) && s.nextLine(s.skip(end, blank)) > 0 && s.isDeclaration(end)):
-	case s.at(s.lineEnd(end, reach)-1) == ';', bytes.Contains(s.text[s.lineStart(i, reach):i], []byte(" $")) && s.at(s.lineStart(i, reach)) == ' ':
-	default:
-		s.add(ruleHandle, i+1, end)
-	}
-}
-
-// isDeclaration reports whether the line after the one that ends at i starts as code does under a decorator.
-func (s *search) isDeclaration(i int) bool {
-	next := s.wordAfter(s.nextLine(s.skip(i, blank)))
-	return s.at(next.start) == '@' || is(s.of(next), keyword)
-}
-
 // cuedEmail reads what stands under an "email" key even if it is no valid address.
 func (s *search) cuedEmail(v value) bool {
 	at := s.skipWord(v.start, v.end, localByte)
 	domain := at + 1 + toInt(s.at(at+1) == ' ')
 	end := s.trim(extent{domain, s.skipWord(domain, v.end, hostByte)}, domainEdge).end
-	return at > v.start && s.at(at) == '@' && end > domain && (domain == at+1 || isDomain(s.text[domain:end])) && s.add(ruleCuedEmail, v.start, end)
+	if at == v.start || s.at(at) != '@' || end <= domain {
+		return false
+	}
+	return (domain == at+1 || isDomain(s.text[domain:end])) && s.add(ruleCuedEmail, v.start, end)
 }
 
 // spelledEmail adds an address written as "ada [at] example [dot] com", given its "at".

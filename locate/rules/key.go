@@ -2,7 +2,6 @@ package rules
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
@@ -13,93 +12,75 @@ var keyCloser = scan.NewSet(" \t\"'`*\\.")
 
 // keyed looks at the separator at i: it reads the key before it and, if that is a cue, the value after it.
 func (s *search) keyed(i int) {
-	sep := s.text[i]
+	sep, before := s.text[i], s.at(i-1)
 	if s.has(i, ":x:") {
 		s.passwdEntry(i)
 	}
-	end := i
-	switch before := s.at(i - 1); {
-	case s.at(i+1) == ':' && sep == ':', sep == '=' && oneOf(before, ":<>+"):
+	if sep == ':' && s.at(i+1) == ':' || sep == '=' && oneOf(before, ":<>+") {
 		return
-	case sep == '=' && oneOf(before, "!?"):
-		end--
 	}
-	end = s.keyEnd(end)
+	end := s.keyEnd(i - toInt(sep == '=' && oneOf(before, "!?")))
 	m := cue.Ending(s.text[:end])
 	if m.Kind == cue.None {
 		s.learnDull(end, i)
 		return
 	}
-	if m.Kind == cue.Host && !s.on[ruleHostname] || m.Kind == cue.Role && isClassName(s.text[s.back(m.Start, keyByte):end]) {
-		return
+	v := value{key: s.text[m.Start:end], lead: s.back(m.Start, keyByte)}
+	switch {
+	case m.Kind == cue.Host && !s.on[ruleHostname], m.Kind == cue.Role && isClassName(s.text[v.lead:end]):
+	case s.has(i, "|| ") && m.Kind.Secret(): // a default, as in env.API_KEY || "x"
+		v.code, v.doubtful = true, true
+		s.announce(m.Kind, v, i+len("||"))
+	case sep == '|', sep == '\t':
+		s.cell(m.Kind, extent{m.Start, end}, i)
+	case sep == '=':
+		s.assigned(m.Kind, v, end, i)
+	default:
+		s.labelled(m.Kind, v, end, i)
 	}
-	key := extent{m.Start, end}
-	if s.has(i, "|| ") && m.Kind.Secret() { // a default, as in env.API_KEY || "x"
-		s.announce(m.Kind, value{key: s.of(key), lead: m.Start, code: true, doubtful: true}, i+len("||"))
-		return
-	}
-	if sep == '|' || sep == '\t' {
-		s.cell(m.Kind, key, i)
-		return
-	}
+}
+
+// assigned reads the value after the equals sign at i, whose key ends at end.
+func (s *search) assigned(kind cue.Kind, v value, end, i int) {
 	at := i + 1
-	v := value{key: s.of(key), lead: s.back(m.Start, keyByte)}
 	switch next := s.at(at); {
-	case next == '=' && (sep == ':' || s.at(at+1) == ' ' || s.at(at+1) == '=' || quoteMark.Has(s.at(at+1))), s.at(i-1) == '!':
-		at = s.skipTo(at, at+2, padding)
-		v.code = true
-	case next == '>' && sep == '=':
-		at++
-		v.code = s.at(end) != ']' // but PHP's print_r gives bare values
-	case sep == ':' && s.follows(v.lead, "${") && oneOf(next, "-=?+"):
-		if at++; next != '-' && next != '=' {
+	case next == '>':
+		at, v.code = at+1, s.at(end) != ']' // PHP's print_r gives bare values
+	case s.at(i-1) == '!', next == '=' && oneOf(s.at(at+1), " =\"'`"): // a comparison
+		at, v.code = s.skipTo(at, at+2, padding), true
+	case next == ' ' && blank.Has(s.at(i-1)):
+		v.spaced = true
+	case blank.Has(next) && s.startsKey(s.skip(at, blank)): // empty, as in "ruser= rhost=gate"
+		return
+	}
+	// In "NAME=value", as a whole in quotes, the value may have spaces.
+	if e := s.quoted(v.lead - 1); e.end > at && all(s.text[v.lead:i], constantByte) && !bytes.ContainsAny(s.text[at:e.end], `=;&\"'`) {
+		v.extent, v.closed = extent{at, e.end}, true
+		s.readValue(kind, v)
+		return
+	}
+	s.announce(s.inContext(kind, v), v, at)
+}
+
+var constantByte = scan.NewSet(scan.Upper + scan.Digits + "_")
+
+// labelled reads the value after the colon at i, whose key ends at end.
+func (s *search) labelled(kind cue.Kind, v value, end, i int) {
+	at := i + 1
+	switch next := s.at(at); {
+	case s.follows(v.lead, "${"): // a shell's default, as in ${PASSWORD:-x}
+		if next == '?' || next == '+' {
 			return
 		}
-	case sep == ':' && s.isPartOfName(key, i):
+		at += toInt(next == '-' || next == '=')
+	case next == '=':
+		at, v.code = at+1, true
+	case end == i && alnum.Has(next) && s.isPartOfName(v.lead):
 		return
+	default: // in JSON and its kin, a bare word after a quoted key is no string
+		v.code = oneOf(s.at(end), `"'`) && quoteMark.Has(s.at(v.lead-1))
 	}
-	v.spaced = sep == '=' && s.at(at) == ' ' && blank.Has(s.at(i-1))
-	if sep == '=' && !v.spaced && !v.code && blank.Has(s.at(at)) && !quoteMark.Has(s.at(s.skip(at, blank))) && s.startsKey(s.skip(at, blank)) {
-		return // empty, as in "ruser= rhost=..."
-	}
-	// In JSON and its kin a bare word after a quoted key is no string.
-	v.code = v.code || quoteMark.Has(s.at(end)) && s.at(end) != '`' && quoteMark.Has(s.at(v.lead-1)) && sep == ':'
-	if e := s.quoted(v.lead - 1); sep == '=' && e.end > at && count(s.text[v.lead:i], lower) == 0 && !bytes.ContainsAny(s.text[at:e.end], "=;&\\\"'") {
-		v.extent, v.closed = extent{at, e.end}, true // "NAME=value", as a whole
-		s.readValue(m.Kind, v)
-		return
-	}
-	s.announce(s.inContext(m.Kind, v), v, at)
-}
-
-// tail returns the eight bytes before i, with digits (and the six signs after
-// them in ASCII) as zeros, and the slot that holds them if they end no key.
-func (s *search) tail(i int) (tail uint64, slot *uint64) {
-	tail = binary.LittleEndian.Uint64(s.text[i-8 : i])
-	tail &^= tail >> 4 & (tail >> 5) &^ (tail >> 6) &^ (tail >> 7) & 0x0101010101010101 * 15
-	return tail, &s.dullTails[tail*0x9e3779b97f4a7c15>>53]
-}
-
-// isDull reports whether it is known that no cue stands before the separator at i.
-func (s *search) isDull(i int) bool {
-	if i < 8 {
-		return false
-	}
-	tail, slot := s.tail(i)
-	return *slot == tail && s.at(i+1) != 'x' || s.text[i-1] == '\n'
-}
-
-// learnDull remembers the eight bytes before the separator at i, if they alone show that the key ending at end is no cue.
-func (s *search) learnDull(end, i int) {
-	if i < 8 || i-end > 3 || !letter.Has(s.at(end-1)) || oneOf(s.at(i-1), ")]!?") {
-		return
-	}
-	// What the eight bytes do not show is taken for letters beyond ASCII, which may be anything.
-	known := [8]byte{0x80, 0x80, 0x80}
-	copy(known[i-end:], s.text[i-8:end])
-	if tail, slot := s.tail(i); cue.Never(known) {
-		*slot = tail
-	}
+	s.announce(s.inContext(kind, v), v, at)
 }
 
 // keyEnd steps back from a separator over quotes, emphasis, an index and a remark in brackets.
@@ -110,7 +91,10 @@ func (s *search) keyEnd(i int) int {
 	end := s.back(i, keyCloser)
 	switch s.at(end - 1) {
 	case ']':
-		if open := s.back(end-1, keyByte); quoteMark.Has(s.at(end-2)) || s.at(open-1) == '[' && (alnum.Has(s.at(open-2)) || lower.Has(s.at(open)) && s.has(i, "=>")) {
+		// config["password"], user[password] and "[password] =>", but no placeholder
+		open := s.back(end-1, keyByte) - 1
+		indexed := s.at(open) == '[' && (alnum.Has(s.at(open-1)) || lower.Has(s.at(open+1)) && s.has(i, "=>"))
+		if indexed || quoteMark.Has(s.at(end-2)) {
 			return s.back(end-1, quoteMark)
 		}
 	case ')':
@@ -122,11 +106,10 @@ func (s *search) keyEnd(i int) int {
 	return end
 }
 
-// isPartOfName reports whether the colon at i joins the parts of a name, as in
-// "arn:aws:secretsmanager:...:secret:prod" and "(sshd:auth):", and follows no key.
-func (s *search) isPartOfName(key extent, i int) bool {
-	lead := s.back(key.start, keyByte)
-	return key.end == i && alnum.Has(s.at(i+1)) && (s.at(lead-1) == ':' && s.at(lead-2) != ' ' && !digit.Has(s.at(lead-2)) || s.at(lead-1) == '/' || s.follows(lead, "unix("))
+// isPartOfName reports whether the word at i is one of several that colons or
+// slashes join, as in "arn:aws:...:secret:prod" and "pam_unix(passwd:chauthtok)".
+func (s *search) isPartOfName(i int) bool {
+	return s.at(i-1) == ':' && letter.Has(s.at(i-2)) || s.at(i-1) == '/' || s.follows(i, "unix(")
 }
 
 // isClassName reports whether a key is a logger's name, such as "hadoop.ipc.Client".
@@ -137,9 +120,17 @@ func isClassName(key []byte) bool {
 
 // startsKey reports whether a key and its separator stand at i.
 func (s *search) startsKey(i int) bool {
+	if !wordByte.Has(s.at(i)) {
+		return false
+	}
 	end := s.skipWord(i, i+48, keyByte)
-	return end > i && wordByte.Has(s.at(i)) &&
-		(s.at(end) == '=' && (s.at(end+1) != '=' && end-i < 24 || s.at(end+1) == ' ') || s.at(end) == ':' && (!visible.Has(s.at(end+1)) || s.at(end+1) == '*'))
+	switch next := s.at(end + 1); s.at(end) {
+	case '=': // but not the padding of base64
+		return next != '=' && end-i < 24 || next == ' ' && end > i
+	case ':':
+		return end > i && (!visible.Has(next) || next == '*')
+	}
+	return false
 }
 
 // inContext settles a kind that depends on the key of the enclosing block, as "name" does under "customer".
@@ -227,12 +218,14 @@ func (s *search) call(i int) {
 	}
 	v := value{key: s.of(first), lead: first.start, code: true}
 	kind := cue.OfKey(v.key)
-	switch after := s.at(s.quoted(second).end + 1); {
-	case s.follows(i, "auth=") || s.follows(i, "auth") || s.follows(i, "credential") || s.follows(i, "credentials") || s.follows(i, "login"):
+	argument := s.quoted(second)
+	isData := cue.OfKey(s.of(argument)) == cue.None && s.at(argument.start) != '-' // and no second name or flag
+	switch {
+	case s.follows(i, "auth="), s.follows(i, "auth"), s.follows(i, "credential"), s.follows(i, "credentials"), s.follows(i, "login"):
 		v.key = nil
 		s.announce(cue.Username, v, i+1)
 		s.announce(cue.Password, v, second)
-	case kind.Secret() && kind != cue.Opaque && after == ')' && name.start < i && cue.OfKey(s.of(s.quoted(second))) == cue.None && !s.has(second+1, "-"):
+	case kind.Secret() && kind != cue.Opaque && name.start < i && s.at(argument.end+1) == ')' && isData:
 		v.doubtful = true
 		s.announce(kind, v, second)
 	}

@@ -22,10 +22,8 @@ func (s *search) manifest(w extent) {
 		if !first && s.leavesManifest(line, depth) {
 			break
 		}
-		if name := s.skip(key, letter); key-line == depth && s.at(name) == ':' && (string(s.text[key:name]) == "data" || string(s.text[key:name]) == "stringData") {
-			if s.at(s.skip(name+1, blank)) == '{' {
-				s.secretObject(s.skip(name+1, blank))
-			}
+		if key-line == depth && (s.has(key, "data:") || s.has(key, "stringdata:")) {
+			s.secretObject(s.skip(s.skip(key, letter)+1, blank))
 			s.secretData(s.block(end, depth))
 		}
 		s.read.manifest = end
@@ -74,7 +72,8 @@ func (s *search) jsonManifest(i int) {
 			switch s.text[at] {
 			case '{':
 				depth += step
-				if key := s.back(s.back(at, blank)-1, blank); depth == max(step, 0) && (s.follows(key, `"data"`) || s.follows(key, `"stringdata"`)) {
+				key := s.back(s.back(at, blank)-1, blank)
+				if depth == max(step, 0) && (s.follows(key, `"data"`) || s.follows(key, `"stringdata"`)) {
 					s.secretObject(at)
 				}
 			case '}':

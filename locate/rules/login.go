@@ -31,9 +31,8 @@ func (s *search) loginBeforeAddress(v value) bool {
 // likelyLogin reads a login where an ordinary word may stand too.
 func (s *search) likelyLogin(v value) bool {
 	v = s.valueAt(v, v.start)
-	name := s.trim(extent{v.start, s.skipWord(v.start, v.end, usernameByte)}, usernameEdge)
-	text := s.of(name)
-	if count(text, wordByte) < 2 || (isOrdinary(text) || cue.OfKey(text) != cue.None) && !(is(text, account) && !is(text, common)) || isPath(text) {
+	text := s.of(s.loginAt(v.start, v.end))
+	if !isAccount(text) && (count(text, wordByte) < 2 || isOrdinary(text) || cue.OfKey(text) != cue.None || isPath(text)) {
 		return false
 	}
 	return s.loginName(v)
@@ -89,7 +88,8 @@ func (s *search) homeName(v value) bool {
 	end := s.skipWord(v.start, v.end, usernameByte)
 	name := s.of(s.trim(extent{v.start, end}, usernameEdge))
 	path := s.back(v.lead, pathByte)
-	web := s.follows(path, "http:") || s.follows(path, "https:") || is(s.of(s.wordBefore(path)), httpMethod) || s.has(path, "/api") || s.has(path, "/v1")
+	web := s.follows(path, "http:") || s.follows(path, "https:") || is(s.of(s.wordBefore(path)), httpMethod) ||
+		s.has(path, "/api") || s.has(path, "/v1")
 	if s.at(v.start-1) == '/' {
 		// Only macOS writes "Users", and only Hadoop starts a path with "user".
 		switch string(v.key) {

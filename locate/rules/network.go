@@ -64,7 +64,7 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 	before, after := s.at(e.start-1), s.at(e.end)
 	small := octets[0] < 10 && octets[1] < 40 && octets[2] < 40
 	switch {
-	case before == '.' && digit.Has(s.at(e.start-2)):
+	case before == '.' && digit.Has(s.at(e.start-2)): // an OID
 		return false
 	case after == '.' && digit.Has(s.at(e.end+1)):
 		// tcpdump and BSD's netstat put the port after a dot.
@@ -74,16 +74,17 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return true
 	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
 		return !s.afterVersionWord(e.start, 1)
-	case letter.Has(before), letter.Has(after):
+	case letter.Has(before), letter.Has(after): // v2.7.0.3
 		return octets[0] > 40 && toLower(before) != 'v' && octets[3] != 0
 	case before == '/' && alnum.Has(s.at(e.start-2)):
 		product := s.back(e.start-1, labelByte)
 		named := oneOf(s.at(product-1), " (\"\n\x00") && letter.Has(s.at(product))
-		return !named || !small && !(upper.Has(s.at(product)) && (octets[1] == 0 || octets[3] == 0 || octets[0] < 30))
-	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ', before == '=' && oneOf(s.at(e.start-2), "=<>~"):
+		release := upper.Has(s.at(product)) && (octets[1] == 0 || octets[3] == 0 || octets[0] < 30) // Chrome/131.0.0.0
+		return !named || !small && !release
+	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ', before == '=' && oneOf(s.at(e.start-2), "=<>~"): // lib-1.2.3.4, lib==1.2.3.4
 		return octets[0] >= 10 && !s.isFileName(e.end)
 	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
-		return false
+		return false // 1.2.3.4-beta
 	case small:
 		return !s.afterVersionWord(e.start, 4)
 	}
@@ -111,9 +112,7 @@ func (s *search) afterVersionWord(i, n int) bool {
 
 // isFileName reports whether the dotted name that goes on at i ends in a file's suffix.
 func (s *search) isFileName(i int) bool {
-	name := bytes.TrimRight(s.text[i:s.skip(i, keyByte)], ".")
-	dot := bytes.LastIndexByte(name, '.')
-	return dot >= 0 && is(name[dot+1:], fileSuffix)
+	return is(suffix(bytes.TrimRight(s.text[i:s.skip(i, keyByte)], ".")), fileSuffix)
 }
 
 // isDashedAddress reports whether four dashed numbers are a part of a host's name.
@@ -128,7 +127,8 @@ func (s *search) isDashedAddress(e extent, octets [4]int) bool {
 	if s.at(e.start-1) == '-' && e.start-1-s.back(e.start-1, digit) == 4 {
 		return false // a date and a time
 	}
-	if s.at(e.start-1) == '-' && count(s.text[s.back(e.start, labelByte):e.start], letter) > 2 && !keyByte.Has(s.at(e.end)) && isPrivate(octets) {
+	named := s.at(e.start-1) == '-' && count(s.text[s.back(e.start, labelByte):e.start], letter) > 2
+	if named && !keyByte.Has(s.at(e.end)) && isPrivate(octets) {
 		return true // a name with no domain, as a DHCP server hands out
 	}
 	dot := s.skip(e.end, labelByte)
@@ -138,7 +138,10 @@ func (s *search) isDashedAddress(e extent, octets [4]int) bool {
 
 // isPrivate reports whether four numbers are a private address that is no date or time too.
 func isPrivate(o [4]int) bool {
-	return o[0] == 10 && (o[1] == 0 || o[1] > 31 || max(o[2], o[3]) > 59) || o[0] == 172 && o[1]&0xf0 == 16 || o[0] == 192 && o[1] == 168
+	if o[0] == 10 {
+		return o[1] == 0 || o[1] > 31 || max(o[2], o[3]) > 59
+	}
+	return o[0] == 172 && o[1] >= 16 && o[1] < 32 || o[0] == 192 && o[1] == 168
 }
 
 // paddedAddress adds twelve digits that spell an address in a host's name, as in "n219076184117.isp.example".
@@ -149,7 +152,7 @@ func (s *search) paddedAddress(start, end int) {
 		}
 	}
 	host := s.of(s.trim(extent{end, s.skip(end, hostByte)}, domainEdge))
-	if dot := bytes.IndexByte(host, '.'); dot > 0 && is(host[bytes.LastIndexByte(host, '.')+1:], topLevel) && !s.has(end, ".dkr.") {
+	if is(suffix(host), topLevel) && !s.has(end, ".dkr.") { // there it is an account at AWS
 		s.add(ruleIPInHost, start, end)
 	}
 }
@@ -210,79 +213,4 @@ func (s *search) ipv6(start, end int) bool {
 		return true
 	}
 	return s.add(ruleIPv6, start, end)
-}
-
-// pairs reports whether the text is only pairs of hex digits with colons between
-// them, and adds it if it is a MAC address, or the frame header that netfilter logs.
-func (s *search) pairs(start, end int) bool {
-	n, short := 0, 0
-	for i := start; i < end; n++ {
-		j := s.skipTo(i, end, hex)
-		if j == i || j-i > 2 {
-			return false
-		}
-		short += 2 - (j - i)
-		i = j + 1
-	}
-	text := s.text[start:end]
-	switch {
-	case n == 8 && short > 0:
-		return false
-	case n == 6 && (short == 0 || count(text, letter) > 0 && short < 5):
-		s.mac(start, end)
-	case n == 8, n == 14 && s.follows(start, "mac="):
-		s.add(ruleMAC, start, end)
-	}
-	return true
-}
-
-// mac adds a hardware address unless it is the null or the broadcast address.
-func (s *search) mac(start, end int) bool {
-	text := s.text[start:end]
-	if len(bytes.Trim(text, "0:-. ")) == 0 || len(bytes.Trim(text, "fF:-. ")) == 0 {
-		return false
-	}
-	return s.add(ruleMAC, start, end)
-}
-
-// joinedMAC looks for "3c-52-82-9e-41-d7" or "3c52.829e.41d7" around the joint at i.
-func (s *search) joinedMAC(i int) {
-	joint, size := s.at(i), i-s.back(i, hex)
-	if size != 2 && size != 4 {
-		return
-	}
-	end := i + 1 + size
-	start := end - 12 - (12/size - 1)
-	if s.hexGroups(start, size, joint) != end || alnum.Has(s.at(start-1)) || alnum.Has(s.at(end)) ||
-		s.at(start-1) == joint && hex.Has(s.at(start-2)) && hex.Has(s.at(start-3)) || s.at(end) == joint && hex.Has(s.at(end+1)) {
-		return
-	}
-	// Without a letter it is more likely a date and a time, or a serial number.
-	if count(s.text[start:end], letter) > 0 && (size == 2 || joint == '.') || s.has(start, "00") && size == 2 {
-		s.mac(start, end)
-	}
-}
-
-// hexGroups returns the end of twelve hex digits in groups of size, or -1.
-func (s *search) hexGroups(i, size int, joint byte) int {
-	for n := size; i >= 0 && s.skipTo(i, i+size, hex) == i+size; n += size {
-		if i += size; n == 12 {
-			return i
-		}
-		if s.at(i) != joint {
-			break
-		}
-		i++
-	}
-	return -1
-}
-
-// cuedMAC reads a hardware address in a form that needs a cue: all digits, or with spaces or nothing between them.
-func (s *search) cuedMAC(v value) bool {
-	size := s.skip(v.start, hex) - v.start
-	if size != 2 && size != 4 && size != 12 {
-		return false
-	}
-	end := s.hexGroups(v.start, size, s.at(v.start+size))
-	return end > 0 && !alnum.Has(s.at(end)) && s.at(end) != ':' && s.mac(v.start, end)
 }

@@ -43,7 +43,8 @@ func (s *search) digitRow(i int) int {
 			s.paddedAddress(at, end)
 		}
 		// A value starts after a space or a slash, and has eleven bytes or more.
-		if (at == start || oneOf(s.at(at-1), " /") || at-start < 2) && (codeByte.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))) {
+		long := codeByte.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))
+		if long && (at-start < 2 || oneOf(s.at(at-1), " /")) {
 			end = max(end, s.numberAt(at, end))
 		}
 		if !isGap(s.at(end)) || !digit.Has(s.at(end+1)) {
@@ -73,32 +74,36 @@ func isGap(c byte) bool { return gapByte.Has(c) }
 
 // numberAt adds the card, id or phone whose first group of digits is from start up to first. It returns its end, or 0.
 func (s *search) numberAt(start, first int) int {
-	if !s.startsNumber(start) || s.at(start-1) == ':' && digit.Has(s.at(start-2)) && first-start < 3 {
-		return 0
-	}
 	size := first - start
-	if size > 8 && size < 13 && s.text[start] != '0' || s.at(first) == '.' && size > 4 || size == 6 && s.skip(first+1, digit) == first+7 {
-		return 0 // a time or a counter
-	}
-	if end, name, ok := s.card(start, first); ok && !s.afterMachineKey(start) {
-		s.addAs(ruleCard, name, start, end)
-		return end
-	}
-	if end, name, ok := ident.NationalIDAt(s.text, start); ok && !s.afterMachineKey(start) {
-		s.addAs(ruleNationalID, name, start, end)
-		return end
-	}
-	if size > 5 {
+	counter := size > 8 && size < 13 || size > 4 && s.at(first) == '.'
+	stamp := size == 6 && s.skip(first+1, digit) == first+7 // 081110 083328
+	minutes := size < 3 && s.at(start-1) == ':' && digit.Has(s.at(start-2))
+	if counter || stamp || minutes || !s.startsNumber(start) {
 		return 0
 	}
-	if end, ok := ident.Phone(s.text, start); ok && !s.afterMachineKey(start) {
-		s.add(rulePhone, start, end)
-		return end
+	rule := ruleCard
+	end, name, ok := s.card(start, first)
+	if !ok {
+		rule = ruleNationalID
+		end, name, ok = ident.NationalIDAt(s.text, start)
 	}
-	if size == 3 && s.text[start] != '1' && s.follows(start, " at ") && s.at(first) == ' ' && s.at(first+4) == ' ' && s.skip(first+5, digit) == first+9 {
-		s.add(rulePhone, start, first+9) // groups that need a hint, as in "find me at 415 555 0173"
+	if !ok && size <= 5 {
+		rule, name = rulePhone, table[rulePhone].name
+		if end, ok = ident.Phone(s.text, start); !ok {
+			end, ok = start+len("415 555 0173"), s.isHintedPhone(start)
+		}
 	}
-	return 0
+	if !ok || s.afterMachineKey(start) {
+		return 0
+	}
+	s.addAs(rule, name, start, end)
+	return end
+}
+
+// isHintedPhone reports whether groups that columns of figures have too stand at i, as in "find me at 415 555 0173".
+func (s *search) isHintedPhone(i int) bool {
+	return s.follows(i, " at ") && s.text[i] != '1' && s.at(i+3) == ' ' && s.at(i+7) == ' ' &&
+		s.skip(i, digit) == i+3 && s.skip(i+4, digit) == i+7 && s.skip(i+8, digit) == i+12
 }
 
 // afterMachineKey reports whether the word before i, such as "trace_id" or "order", says that the number is nobody's.
@@ -122,8 +127,9 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 	size := first - start
 	if size >= 13 && size <= 19 {
 		name, ok = ident.Card(s.text[start:first])
-		after := s.at(first)
-		return first, name, ok && !identByte.Has(after) && !(oneOf(after, ".-") && digit.Has(s.at(first+1))) && s.at(start-1) != '-' || ok && s.follows(start, "card-")
+		goesOn := identByte.Has(s.at(first)) || oneOf(s.at(first), ".-") && digit.Has(s.at(first+1))
+		negative := s.at(start-1) == '-' && !s.follows(start, "card-")
+		return first, name, ok && !goesOn && !negative
 	}
 	gap := s.at(first)
 	if size != 4 && size != 6 || !oneOf(gap, " .-") || s.skipTo(first+1, first+5, digit) < first+5 || s.inDump(start) {
@@ -139,7 +145,9 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 			break
 		}
 		n += copy(digits[n:], s.text[at+1:next])
-		if issuer, valid := ident.Card(digits[:n]); valid && (!ok || s.at(next) != '/' && s.at(next) != gap || n == 16) && !(gap != ' ' && s.at(next) == gap && alnum.Has(s.at(next+1))) {
+		goesOn := gap != ' ' && s.at(next) == gap && alnum.Has(s.at(next+1))
+		better := !ok || n == 16 || s.at(next) != '/' && s.at(next) != gap
+		if issuer, valid := ident.Card(digits[:n]); valid && better && !goesOn {
 			end, name, ok = next, issuer, true
 		}
 		if at = next; size < 4 {
@@ -207,7 +215,8 @@ func (s *search) paren(i int) {
 	switch next := s.at(i + 1); {
 	case quoteMark.Has(next):
 		s.call(i)
-	case next != '+' && !(digit.Has(next) && digit.Has(s.at(i+2)) && s.at(s.skipTo(i+1, i+7, digit)) == ')'), alnum.Has(s.at(i-1)) && !oneOf(s.at(i-1), "18"):
+	case next != '+' && (!digit.Has(s.at(i+2)) || s.at(s.skipTo(i+1, i+7, digit)) != ')'):
+	case alnum.Has(s.at(i-1)) && !oneOf(s.at(i-1), "18"):
 	default:
 		// A trunk digit may come first, as in "1 (415) 555-0173".
 		if trunk := s.back(i, spaceByte) - 1; oneOf(s.at(trunk), "18") && i-trunk <= 2 && !alnum.Has(s.at(trunk-1)) {

@@ -168,7 +168,8 @@ func (s *search) phrase(p *phrase, w extent) bool {
 	}
 	var start int
 	if p.late {
-		if start = s.back(at, usernameByte); !s.has(at, p.after) || !s.follows(s.back(start, spaceByte), strings.TrimRight(p.before, " ")) {
+		start = s.back(at, usernameByte)
+		if !s.has(at, p.after) || !s.follows(s.back(start, spaceByte), strings.TrimRight(p.before, " ")) {
 			return false
 		}
 	} else {

@@ -41,7 +41,8 @@ func (s *search) armour(w extent) (end int, ok bool) {
 	}
 	end = s.skipTo(w.end, w.end+48, armourByte)
 	label := s.text[w.end:end]
-	ok = bytes.Contains(label, []byte("PRIVATE KEY")) || bytes.Contains(label, []byte("SECRET KEY")) || s.has(w.end, " openvpn static key")
+	ok = bytes.Contains(label, []byte("PRIVATE KEY")) || bytes.Contains(label, []byte("SECRET KEY")) ||
+		s.has(w.end, " openvpn static key")
 	return s.skipTo(s.skipTo(end, end+16, alnumOrSpace), end+24, dash), ok
 }
 

@@ -93,11 +93,13 @@ func isLabel(text []byte) bool {
 	}
 	words, cued := 0, false
 	for word := range bytes.FieldsSeq(text) {
-		if word = bytes.TrimRight(word, ".:!?,"); !all(word, nameByte) && isStrong(word) || count(word[min(1, len(word)):], upper) > 0 {
+		word = bytes.TrimRight(word, ".:!?,")
+		if !all(word, nameByte) && isStrong(word) || count(word, upper) > 1 {
 			return false
 		}
 		words++
-		cued = cued || cue.Ending(word).Kind == cue.Password && cue.Ending(word).Start == 0
+		m := cue.Ending(word)
+		cued = cued || m.Kind == cue.Password && m.Start == 0
 	}
 	return cued || words > 3 && oneOf(text[len(text)-1], ".?")
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"encoding/binary"
 	"math/bits"
+	"strings"
 	"sync"
 
 	"github.com/piighost/piighost/internal/cue"
@@ -83,7 +84,7 @@ func newSieve() *sieve {
 		edit(p.word, func(t *trigger) { t.phrases = append(t.phrases, p) })
 	}
 	for i := range commands {
-		for _, name := range commands[i].names {
+		for name := range strings.FieldsSeq(commands[i].names) {
 			edit(name, func(t *trigger) { t.read = (*search).command })
 		}
 	}

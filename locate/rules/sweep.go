@@ -153,7 +153,8 @@ func (m *marks) find(p *planes, i int) uint64 {
 	free := digit & (digit + digit&(underscore<<1|underscore<<2&(dash<<1)))
 	hour := colon & (digit >> 1)
 	check := upper & (free<<1 | free<<2) &^ (alnum >> 1) // a check letter
-	m.row = (free | check) & run(free|check|(joint|space)&((free&^run(digit, 9))<<1), 11) &^ (hour>>1 | hour>>2 | m.quad>>1 | m.quad>>2 | m.quad>>3)
+	gap := (joint | space) & ((free &^ run(digit, 9)) << 1)
+	m.row = (free | check) & run(free|check|gap, 11) &^ (hour>>1 | hour>>2 | m.quad>>1 | m.quad>>2 | m.quad>>3)
 
 	return m.key | m.sign | m.word | m.prefix | m.long | m.quad | m.colons | m.joined | m.code | m.row
 }

@@ -32,8 +32,9 @@ func (s *search) token(i int) {
 func (s *search) longWord(i int) int {
 	word := extent{s.back(i, alnum), s.skip(i, alnum)}
 	run := extent{s.back(word.start, base64Byte), s.skipTo(word.end, len(s.text), base64Byte)}
-	if width := run.end - run.start; (width == 64 || width == 76) && s.at(run.start-1) == '\n' && s.nextLine(run.end) > 0 && count(s.text[run.start:run.start+32], upper) > 0 {
-		s.base64(run) // a line of PEM or MIME, which holds nothing else
+	width, wholeLine := run.end-run.start, s.at(run.start-1) == '\n' && s.nextLine(run.end) > 0
+	if wholeLine && (width == 64 || width == 76) && s.isWrapped(run) {
+		s.base64(run)
 		s.read.code, s.read.row = run.end, run.end
 		return max(run.end, s.read.base64)
 	}
@@ -42,20 +43,28 @@ func (s *search) longWord(i int) int {
 			s.addAs(ruleWallet, name, word.start, word.end)
 		}
 	}
-	if run.end-run.start < 16 {
+	if width < 16 {
 		return word.end
 	}
-	if whole := (extent{s.back(run.start, tokenByte), run.end}); whole.start >= s.read.marked && run.end-run.start < 2*reach {
+	if whole := (extent{s.back(run.start, tokenByte), run.end}); whole.start >= s.read.marked && width < 2*reach {
 		s.markedToken(extent{whole.start, s.skip(whole.end, tokenByte)})
 	}
 	if s.base64(run) {
 		return s.read.base64
 	}
-	if run.end-run.start < reach && s.at(word.start-1) == '/' && !s.endsLine(run.end) || run.end-run.start < 60 { // a path, whose next part may be what matters
+	// In a path or a name, one part may be what matters.
+	if width < 60 || width < reach && s.at(word.start-1) == '/' && !s.endsLine(run.end) {
 		s.base64(word)
 		return word.end
 	}
 	return run.end
+}
+
+// isWrapped reports whether a line of base64 has another as long before or after it, as in PEM and MIME.
+func (s *search) isWrapped(line extent) bool {
+	width, next := line.end-line.start, s.nextLine(line.end)
+	above := s.back(line.start, space)
+	return s.lineEnd(next, reach) == next+width || s.lineStart(above, reach) == above-width
 }
 
 // markedToken looks in e for the tokens that start with a digit or have their mark inside.

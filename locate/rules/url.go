@@ -84,7 +84,8 @@ func (s *search) userinfoEnd(start int) int {
 	}
 	// A slash in the password looks like the start of the path, but no port comes before it.
 	_, port, ok := bytes.Cut(authority, []byte(":"))
-	if at := bytes.IndexByte(text, '@'); ok && at > 0 && text[0] != '[' && (len(port) == 0 || !digit.Has(port[0]) || count(port, letter) > 0) && !isStandIn(port) {
+	noPort := ok && text[0] != '[' && count(port, letter) > 0 && !isStandIn(port)
+	if at := bytes.IndexByte(text, '@'); noPort && at > 0 {
 		return start + at
 	}
 	return -1
@@ -141,6 +142,8 @@ func (s *search) dottedName(i int) int {
 func (s *search) cuedHost(v value) bool {
 	name := s.trim(extent{v.start, s.skipTo(v.start, v.end, keyByte)}, domainEdge)
 	text := s.of(name)
-	return s.on[ruleHostname] && !v.code && count(text, letter) > 1 && !is(text, common|keyword) && !s.has(v.start, "localhost") &&
-		cue.OfKey(text) != cue.Host && !oneOf(s.at(name.end), "([") && !s.has(name.end, "://") && s.add(ruleHostname, name.start, name.end)
+	if v.code || count(text, letter) < 2 || is(text, common|keyword) || string(text) == "localhost" {
+		return false
+	}
+	return cue.OfKey(text) != cue.Host && !s.isUsedInCode(name) && !s.has(name.end, "://") && s.add(ruleHostname, name.start, name.end)
 }

@@ -28,8 +28,6 @@ type value struct {
 	sure bool
 	// doubtful says that the key may be no key, so that no plain word counts.
 	doubtful bool
-	// listed says that it is a later item of a list.
-	listed bool
 }
 
 // announce finds the value that follows a key of the given kind from i on, and reads it.
@@ -61,13 +59,17 @@ func (s *search) announce(kind cue.Kind, v value, i int) {
 // skipMarkup passes blanks, Markdown's emphasis and the tags of bold text.
 func (s *search) skipMarkup(i int) int {
 	for range 4 {
-		i = s.skip(i, blank)
-		if s.has(i, "**") && s.at(i+2) != '*' {
-			i += 2
-		} else if end := s.skipTo(i+1+toInt(s.at(i+1) == '/'), i+12, lower); s.at(i) == '<' && s.at(end) == '>' && is(s.text[s.back(end, lower):end], inlineTag) {
-			i = end + 1
-		} else {
+		if i = s.skip(i, blank); s.at(i) != '*' && s.at(i) != '<' {
 			break
+		}
+		tag := s.wordAfter(i + 1 + toInt(s.at(i+1) == '/'))
+		switch {
+		case s.has(i, "**") && s.at(i+2) != '*':
+			i += len("**")
+		case s.at(i) == '<' && s.at(tag.end) == '>' && is(s.of(tag), inlineTag):
+			i = tag.end + 1
+		default:
+			return i
 		}
 	}
 	return i
@@ -90,7 +92,8 @@ func (s *search) valueAt(v value, i int) value {
 	if e := s.quoted(i); e.end > 0 {
 		v.extent, v.closed, v.code, v.spaced = e, true, false, false
 		// In `"password=" + pw` the quote ends a string and starts none.
-		if text := s.of(e); len(text) > 1 && (oneOf(text[0], " ,)+;") && bytes.ContainsAny(text, "+,.()%") && !quoteMark.Has(s.at(v.lead-1)) || s.isInString(v.lead, i) && !alnum.Has(text[0])) {
+		keyIsClosed := count(s.of(extent{v.lead, i}), quoteMark) > 0
+		if !keyIsClosed && oneOf(s.at(e.start), " ,)+;.") && s.isInString(v.lead, i) {
 			v.end = v.start
 		}
 		return v
@@ -182,7 +185,7 @@ func (s *search) readKind(kind cue.Kind, v value) bool {
 	case cue.Org:
 		return s.properName(v, ruleOrg)
 	case cue.Host:
-		return s.cuedHost(v)
+		return s.on[ruleHostname] && s.cuedHost(v)
 	}
 	return false
 }

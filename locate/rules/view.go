@@ -212,8 +212,12 @@ func (s *search) plainForm(i int) (plain rune, size int) {
 		return ' ', size
 	case r == 0xad, r >= 0x200b && r <= 0x200f, r >= 0x202a && r <= 0x202e, r >= 0x2060 && r <= 0x2069, r == 0xfeff && i > 0:
 		return 0, size
-	case r == 0x2010, r == 0x2011, (r >= 0x2012 && r <= 0x2015 || r == 0x2212) && (digit.Has(s.at(i-1)) || digit.Has(s.at(i+size)) || s.at(i+size) == 0xef):
+	case r == 0x2010, r == 0x2011:
 		return '-', size
+	case r >= 0x2012 && r <= 0x2015, r == 0x2212: // prose has these too, but not before a digit, narrow or wide
+		if digit.Has(s.at(i+size)) || digit.Has(s.at(i-1)) || s.at(i+size) == 0xef {
+			return '-', size
+		}
 	case r > 0xff00 && r <= 0xff5e && !oneOf(byte(r-0xfee0), ",!?;"): // those four are all over Chinese and part nothing
 		return r - 0xfee0, size
 	}

@@ -31,7 +31,8 @@ func (s *search) angle(i int) {
 	key := e.name
 	kind := cue.OfKey(s.of(key))
 	for _, attribute := range [...]string{"name=", "Name=", " key="} {
-		if at := s.find(e.attributes.start, e.attributes.end-e.attributes.start, attribute); at > 0 && (kind == cue.None || kind == cue.Opaque) {
+		at := s.find(e.attributes.start, e.attributes.end-e.attributes.start, attribute)
+		if at > 0 && (kind == cue.None || kind == cue.Opaque) {
 			key = s.quoted(at + len(attribute))
 			kind = cue.OfKey(s.of(key))
 		}
@@ -98,12 +99,15 @@ func (s *search) labelElement(i int, e element) bool {
 		return false
 	}
 	next, ok := s.element(s.skip(min(e.end, len(s.text)), space))
-	if s.has(e.name.start, "th") && (!ok || s.has(next.name.start, "th")) {
+	switch {
+	case s.has(e.name.start, "th") && (!ok || s.has(next.name.start, "th")):
 		s.htmlColumns(i)
-	} else if ok && !bytes.Equal(s.of(next.name), []byte("key")) && (cue.OfKey(s.of(next.content)) == cue.None || s.has(next.name.start, "value")) {
-		s.readValue(kind, value{extent: s.trim(next.content, space), key: label, lead: e.content.start, closed: true})
-	} else {
+	case !ok, s.has(next.name.start, "key"):
 		return false
+	case cue.OfKey(s.of(next.content)) != cue.None && !isStrong(s.of(next.content)) && !s.has(next.name.start, "value"):
+		return false // another label
+	default:
+		s.readValue(kind, value{extent: s.trim(next.content, space), key: label, lead: e.content.start, closed: true})
 	}
 	return true
 }
