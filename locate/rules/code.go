@@ -166,7 +166,7 @@ func (s *search) isCode(kind cue.Kind, e extent, v value) bool {
 		counter := digits > 12 || digits == 10 && text[0] == '1' && is(v.key, common)
 		return !v.spoken || digits < len(text) || !counter
 	case cue.Postcode:
-		return len(text) <= 10 && (digits >= 4 || capitals >= 2 && small == 0 && len(text) >= 5)
+		return len(text) <= 10 && (digits >= 4 && small < 3 && s.at(e.start+1) != '.' || capitals >= 2 && small == 0 && len(text) >= 5)
 	}
 	return small <= digits && (digits > 4 || small+capitals > 0 || !is(v.key, common))
 }

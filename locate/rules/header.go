@@ -58,7 +58,7 @@ func (s *search) cookies(v value) bool {
 	prose := v.spoken || s.follows(v.lead, "http ") || s.follows(v.start, "** ")
 	found, end := false, v.start
 	for at := v.start; at < v.end; at = s.skip(end+1, spaceByte) {
-		name := extent{at, s.skipTo(at, v.end, keyByte)}
+		name := s.trim(extent{at, s.skipTo(at, v.end, keyByte)}, afterSecret)
 		attribute := is(s.of(name), cookieAttribute)
 		if s.at(name.end) != '=' && !attribute {
 			break

@@ -30,7 +30,8 @@ func startsWithStandIn(text []byte) bool {
 	for _, pair := range interpolations {
 		if string(text[:2]) == pair[0] {
 			inside, rest, closed := bytes.Cut(text[2:], []byte(pair[1]))
-			return closed && (pair[0] != "$(" || !isRandom(inside) && (len(rest) == 0 || !alnum.Has(rest[0])))
+			// A generated password may start so too, but seldom with a brace.
+			return text[1] == '{' || closed && (text[0] != '$' || !isRandom(inside) && (len(rest) == 0 || !alnum.Has(rest[0])))
 		}
 	}
 	k := bytes.IndexByte([]byte("<[{("), text[0])
@@ -54,7 +55,9 @@ func isStandIn(text []byte) bool {
 		return true
 	case all(text, alnum):
 		return false
-	case bytes.Contains(text, []byte("****")), bytes.HasPrefix(text, []byte("••")), bytes.HasPrefix(text, []byte("●")):
+	case bytes.Contains(text, []byte("****")), bytes.HasSuffix(text, []byte("***")):
+		return true
+	case bytes.HasPrefix(text, []byte("••")), bytes.HasPrefix(text, []byte("●")):
 		return true
 	case len(text) < 14 && (bytes.HasSuffix(text, []byte("...")) || bytes.HasSuffix(text, []byte("…"))):
 		return true
@@ -73,7 +76,7 @@ func isStandIn(text []byte) bool {
 		return last == text[0] && count(text, lower) == 0
 	}
 	first := text[:len(text)-len(bytes.TrimLeft(text, letters))]
-	constant := bytes.IndexByte(text, '_') > 0 && isVariableName(text) && count(text, lower) == 0 && cue.OfKey(text) != cue.None
+	constant := bytes.IndexByte(text, '_') > 0 && all(text, constantByte) && count(text, digit) < 3 && cue.OfKey(text) != cue.None
 	return constant || is(first, askingWord) && all(text, keyByte) && count(text, digit) == 0 // "your-api-key"
 }
 

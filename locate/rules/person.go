@@ -19,15 +19,20 @@ func (s *search) name(v value, anyCase bool) (e extent, words int) {
 	}
 	limit := min(v.end, v.start+96)
 	e = extent{v.start, v.start}
-	for at := v.start; at < limit && words < 8; at++ {
+	for at := v.start; at < limit && words < 7; at++ {
 		end := s.nameWordEnd(at, limit)
 		word := bytes.TrimRight(s.text[at:end], ".")
 		if len(word) == 0 || !wordByte.Has(word[0]) || words > 0 && (s.startsKey(at) || s.startsLabel(at)) {
 			break
 		}
+		if words == 0 && s.has(end, ": ") && is(word, title) {
+			end++
+		}
 		more := end < limit && s.at(end) == ' '
 		switch {
-		case is(word, firmWord):
+		case is(word, unitWord) && words > 1: // a signature goes on with the place of work
+			return e, words
+		case is(word, firmWord|unitWord):
 			return e, 0
 		case words == 0 && more && is(word, title):
 			e = extent{end + 1, end + 1}

@@ -57,7 +57,8 @@ func (s *search) isPassword(e extent, v value) bool {
 	case v.doubtful:
 		return isStrong(text)
 	case is(v.key, weakKey) && s.isWholeKey(v): // "pass: 12", "PWD=/tmp"
-		return isStrong(text) || len(text) >= 6 && all(text, alnum) && !all(text, digit) && !isOrdinary(text)
+		word := len(text) >= 6 && all(text, letter) && !isOrdinary(text)
+		return isStrong(text) || word && (s.at(e.end) != ' ' && s.at(e.end) != '`' || s.at(e.start-1) == '=')
 	case v.closed:
 		return !isLabel(text) && !s.namesItself(text, v)
 	}

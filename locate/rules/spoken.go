@@ -78,6 +78,9 @@ const (
 
 // sentence walks from the end of a cue, at i, over at most ten words to its value.
 func (s *search) sentence(kind cue.Kind, v value, i int) {
+	if oneOf(s.at(s.skip(i, keyCloser)), ":=") {
+		return // a key, which has its own reader
+	}
 	if s.at(i) == ')' || s.at(i) == '.' && i-s.back(i, letter) <= 4 { // "(PIN)", "Tel."
 		i++
 	}
@@ -184,7 +187,7 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, isLinked bool) bool 
 	switch {
 	case len(text) < 4:
 		return false
-	case !isLinked && s.follows(i, ", ") && (v.closed || count(text, digit) == 0): // the next item of a list
+	case !isLinked && s.follows(i, ", ") && !s.isApposition(e, v):
 		return false
 	case kind == cue.Token && !isLinked && len(v.key) <= len("secret"): // "the token abc" may only name one
 		return len(text) >= 12 && isRandom(text) && s.readValue(kind, v)
@@ -200,6 +203,11 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, isLinked bool) bool 
 		v.sure = s.isPlainPassword(e, v)
 	}
 	return s.readValue(kind, v)
+}
+
+// isApposition tells "the password, x7k!, is" from the next item of a list.
+func (s *search) isApposition(e extent, v value) bool {
+	return !v.closed && count(s.of(e), digit) > 0 && s.at(v.lead-1) == ' ' && s.at(v.lead-2) != ',' && oneOf(s.at(e.end), ",.")
 }
 
 // isPlainPassword reports whether the word in "the password is word" is one, and not "incorrect" or "stored".

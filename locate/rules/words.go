@@ -42,6 +42,7 @@ const (
 	title
 	particle
 	firmWord
+	unitWord
 	machineKey
 	versionWord
 	networkWord
@@ -136,7 +137,8 @@ var wordLists = [...]struct {
 	{title, `mr mrs ms miss mx dr dra prof sir dame herr frau m mme mlle sr sra srta don doña dña sig dott dhr mevr jr st`},
 	{particle, `de del la las los el van von der den ter ten da das do dos di du le bin ibn al y e i zu della`},
 	{firmWord, `inc llc ltd gmbh corp corporation company co plc ag bv team group services solutions systems technologies
-		bank university hospital department authors foundation project limited holdings partners industries software labs`},
+		bank authors foundation project limited holdings partners industries software labs`},
+	{unitWord, `university hospital department dept clinic universidad servicio sección unidad departamento clínica centro`},
 	// Keys of numbers that machines make.
 	{machineKey, `trace span traceid spanid order invoice request seq serial offset size bytes timestamp ts nonce checksum
 		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
