@@ -110,15 +110,15 @@ func (c *cache) isReserved(m mark) bool {
 	return c.at(c.tokenKey(&m, nil)) != nil
 }
 
-// byToken returns the index of the value that has m's placeholder. It changes
-// nothing, so it finds a hash token only after indexHashes.
-func (c *cache) byToken(m *mark) (index int, ok bool) {
+// byToken returns the index of the value that has a placeholder, whose type is
+// typ. It changes nothing, so it finds a hash token only after indexHashes.
+func (c *cache) byToken(id *ID, typ uint32) (index int, ok bool) {
 	var found uint32
-	if m.flags&hashed != 0 {
-		found = c.hashes[m.serial]
-	} else if n := m.serial.n(); int(m.typ) < len(c.numbers) {
-		if pages := c.numbers[m.typ]; n/numbersPerPage < uint64(len(pages)) && pages[n/numbersPerPage] != nil {
-			found = pages[n/numbersPerPage][n%numbersPerPage]
+	if id.N == 0 {
+		found = c.hashes[id.Hash]
+	} else if int(typ) < len(c.numbers) {
+		if pages, page := c.numbers[typ], id.N/numbersPerPage; page < uint64(len(pages)) && pages[page] != nil {
+			found = pages[page][id.N%numbersPerPage]
 		}
 	}
 	return int(found) - 1, found != 0

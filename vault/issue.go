@@ -124,7 +124,7 @@ func (t *Thread) typed(id ID) (outcome Outcome, ok bool) {
 	}
 	if m.flags&hashed != 0 {
 		t.cache.indexHashes()
-		if i, held := t.cache.byToken(&m); !held {
+		if i, held := t.cache.byToken(&id, m.typ); !held {
 			return Reserved, t.oneWay || t.cache.isReserved(m)
 		} else if t.cache.slot(i).flags&mine != 0 {
 			return Masked, true

@@ -5,16 +5,19 @@ import "slices"
 // Lookup returns what the thread holds for a placeholder. The caller must not
 // change the value. So that a miss costs no round trip, it may miss what another
 // process committed within the last 20 ms, unless Sync has been called since.
-func (t *Thread) Lookup(id ID) (stored Stored, ok bool, err error) {
+func (t *Thread) Lookup(id ID) (Stored, bool, error) {
 	t.mu.RLock()
-	if !t.stale.Load() {
-		stored, ok = t.held(id)
-	}
+	value, isNumber, ok := t.held(&id)
+	ok = ok && !t.stale.Load()
 	t.mu.RUnlock()
 	if ok {
-		return stored, true, nil
+		return Stored{Value: value, Number: isNumber}, true, nil
 	}
+	return t.load(id)
+}
 
+// load is Lookup for when the cache may not be enough.
+func (t *Thread) load(id ID) (Stored, bool, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err := t.refresh(); err != nil {
@@ -32,21 +35,21 @@ func (t *Thread) Lookup(id ID) (stored Stored, ok bool, err error) {
 	if id.N == 0 {
 		t.cache.indexHashes()
 	}
-	if stored, ok = t.held(id); ok {
-		return stored, true, nil
+	if value, isNumber, ok := t.held(&id); ok {
+		return Stored{Value: value, Number: isNumber}, true, nil
 	}
 	ok = t.cache.isReserved(m)
 	return Stored{Reserved: ok}, ok, nil
 }
 
 // held returns the cached value of a placeholder. It changes nothing.
-func (t *Thread) held(id ID) (Stored, bool) {
-	if m, ok := t.markOf(id); ok {
-		if i, ok := t.cache.byToken(&m); ok {
-			return Stored{Value: t.cache.value(i), Number: t.cache.slot(i).flags&number != 0}, true
+func (t *Thread) held(id *ID) (value []byte, isNumber, ok bool) {
+	if typ, ok := t.head.types[id.Type]; ok {
+		if i, ok := t.cache.byToken(id, typ); ok {
+			return t.cache.value(i), t.cache.slot(i).flags&number != 0, true
 		}
 	}
-	return Stored{}, false
+	return nil, false, false
 }
 
 // HasType reports whether the thread has placeholders of a type. It may miss what another process committed a moment ago.
