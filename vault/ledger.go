@@ -83,10 +83,13 @@ func (l *ledger) tail() []int64 { return span(l.Indexed+1, l.Blocks) }
 // parse yields each record of a block. The record is valid until yield returns.
 func (l *ledger) parse(block []byte, yield func(*record)) error {
 	var r record
-	for ok := true; len(block) > 0; yield(&r) {
-		if block, ok = r.parse(block); !ok || int(r.typ) >= len(l.Types) {
+	for len(block) > 0 {
+		rest, ok := r.parse(block)
+		if !ok || int(r.typ) >= len(l.Types) {
 			return l.vault.damaged("a record can't be read")
 		}
+		yield(&r)
+		block = rest
 	}
 	return nil
 }
