@@ -98,9 +98,9 @@ func (s *searcher) next() searched {
 // A copier restores the pieces of one input, in order.
 type copier struct {
 	resolver
-	dst         io.Writer
-	edits       []format.Edit
-	values, out []byte
+	dst   io.Writer
+	edits []format.Edit
+	out   []byte
 	// replaced says that the last placeholder is to go, also where it runs into the next piece.
 	replaced bool
 }
@@ -126,7 +126,7 @@ func (c *copier) restore(p searched) error {
 
 // edit lists the edits that put a piece's values back.
 func (c *copier) edit(p searched) {
-	c.edits, c.values = c.edits[:0], c.values[:0]
+	c.edits = c.edits[:0]
 	if p.from > p.From && c.replaced {
 		c.edits = append(c.edits, format.Edit{Start: p.From, End: p.from})
 	}
@@ -135,11 +135,6 @@ func (c *copier) edit(p searched) {
 		stored, replace := c.resolve(p.Text, m)
 		if c.replaced = replace; !replace {
 			continue
-		}
-		if c.Escape != nil {
-			start := len(c.values)
-			c.values = c.Escape(c.values, stored.Value)
-			stored.Value = c.values[start:]
 		}
 		c.edits = append(c.edits, format.Edit{Start: m.Start, End: min(m.End, p.To), With: stored.Value, Number: stored.Number})
 	}

@@ -51,9 +51,9 @@ func ParsePolicy(name string) (Policy, error) {
 type Restorer struct {
 	Vault      Vault
 	Unresolved Policy
-	// Escape, if not nil, appends a value in the form that its place needs.
-	// Otherwise a value goes back exactly as it was.
-	Escape func(dst, value []byte) []byte
+	// JSON makes Bytes and Writers keep a text valid that starts as a JSON object or
+	// array: values are escaped, and numbers lose their quotes. Copy always does.
+	JSON bool
 	// Report, if not nil, is told of every placeholder.
 	Report *Report
 }

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -72,11 +71,10 @@ func TestErrorNamesAFewPlaceholders(t *testing.T) {
 	}
 }
 
-func TestEscapeAndReport(t *testing.T) {
+func TestReportCounts(t *testing.T) {
 	r := Restorer{Vault: held, Unresolved: Keep, Report: new(Report)}
-	r.Escape = func(dst, value []byte) []byte { return strconv.AppendQuote(dst, string(value)) }
 	got, _ := r.Bytes([]byte("<person 1> <phone_1> PERSON_1"))
-	if want := `"Ada \"Byron\"" <phone_1> "Ada \"Byron\""`; string(got) != want {
+	if want := `Ada "Byron" <phone_1> Ada "Byron"`; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	want := [][]Tally{{{"<PERSON_1>", "PERSON", 2}}, {{"<phone_1>", "PHONE", 1}}}

@@ -22,11 +22,16 @@ type Writer struct {
 	from    int
 	out     []byte
 	matches []token.Match
+	json    jsonWriter
 }
 
 // NewWriter returns a Writer that writes to dst. Its Close must be called.
 func (r *Restorer) NewWriter(dst io.Writer) *Writer {
-	return &Writer{resolver: resolver{Restorer: r}, dst: dst}
+	w := &Writer{resolver: resolver{Restorer: r}, dst: dst}
+	if !r.JSON {
+		w.json.state = notJSON
+	}
+	return w
 }
 
 // Write restores p. After an error, nothing more is written.
@@ -60,23 +65,14 @@ func (w *Writer) flush(more bool) error {
 	out, at := w.out[:0], w.from
 	for i := range matches {
 		m := &matches[i]
-		stored, replace := w.resolve(w.in, m)
-		if !replace {
-			continue
-		}
-		out, at = append(out, w.in[at:m.Start]...), m.End
-		if w.Escape != nil {
-			out = w.Escape(out, stored.Value)
-		} else {
-			out = append(out, stored.Value...)
+		if stored, replace := w.resolve(w.in, m); replace {
+			out, at = w.json.value(w.json.text(out, w.in[at:m.Start]), stored), m.End
 		}
 	}
-	if at == w.from {
-		out = w.in[at:settled]
-	} else {
-		out = append(out, w.in[at:settled]...)
-		w.out = out
+	if out = w.json.text(out, w.in[at:settled]); !more {
+		out = w.json.release(out)
 	}
+	w.out = out
 	if w.err == nil && len(out) > 0 {
 		_, w.err = w.dst.Write(out)
 	}

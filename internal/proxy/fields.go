@@ -14,8 +14,14 @@ type table struct {
 	prose set
 	// labels are ids, enums and settings. They stay, if they are a number or look like an id.
 	labels set
-	// intact are schemas, sealed blocks, and credentials that are meant for the upstream.
+	// intact holds only ids and numbers.
 	intact set
+	// sealed are signed or encrypted. They stay, if they look it.
+	sealed set
+	// credentials are meant for the upstream, to give to an MCP server.
+	credentials set
+	// schemas describe a tool or a format where they stand under a key of definitions. literalKeys hold values in them.
+	schemas, definitions, literalKeys set
 	// tools are the keys and types of objects whose name is a tool's.
 	tools set
 	// media are the types of parts that carry an image, sound or a file, and payloads the keys that do.
@@ -34,16 +40,19 @@ var fields = sync.OnceValue(func() *table {
 			response_format json_schema text format grammar output_config output_format audio voice reasoning thinking
 			cache_control caller conversation container environment moderation results outputs image_url input_audio file`),
 		prose: setOf(`content text input output system instructions arguments refusal description thinking cited_text
-			stdout stderr logs code result`),
+			stdout stderr logs code result prompt_cache_key`),
 		labels: setOf(`type role model id status call_id tool_call_id tool_use_id previous_response_id conversation container
 			container_id approval_request_id caller_id tool_id tool_name toolset_name namespace server_label connector_id
 			user_profile_id workspace_id version tool_choice function_call allowed_tools voice format modalities include
 			detail phase effort reasoning_effort summary verbosity service_tier truncation encoding_format media_type ttl
 			seed n max_tokens max_completion_tokens max_output_tokens budget_tokens temperature top_p top_k dimensions
-			index start_index end_index prompt_cache_key routing_key skill_id tab_id download_id previous_message_id`),
-		intact: setOf(`parameters input_schema output_schema schema definition logit_bias vector_store_ids
-			signature fingerprint encrypted_content encrypted_index encrypted_stdout
-			authorization authorization_token`),
+			index start_index end_index routing_key skill_id tab_id download_id previous_message_id`),
+		intact:      setOf(`logit_bias vector_store_ids`),
+		sealed:      setOf(`signature fingerprint encrypted_content encrypted_index encrypted_stdout`),
+		credentials: setOf(`authorization authorization_token headers`),
+		schemas:     setOf(`parameters input_schema output_schema schema definition`),
+		definitions: setOf(`tools functions function mcp_servers response_format json_schema format output_format grammar`),
+		literalKeys: setOf(`enum const default examples`),
 		tools: setOf(`tools functions function custom function_call tool_choice json_schema format mcp_servers tool_reference
 			tool_use server_tool_use mcp_tool_use function_call_output custom_tool_call mcp_call mcp_approval_request`),
 		media: setOf(`image image_url input_image computer_screenshot input_audio audio_url video_url input_video_reference

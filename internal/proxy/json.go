@@ -31,14 +31,14 @@ type node struct {
 }
 
 // parse reads a JSON object, and opens the objects and arrays whose keys are in
-// open. It refuses repeated keys, which the upstream might read otherwise.
-func parse(doc []byte, open set) (*node, error) {
-	p := parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(doc)), doc: doc, open: open}
+// open, and all under those in whole. It refuses repeated keys, which the upstream might read otherwise.
+func parse(doc []byte, open, whole set) (*node, error) {
+	p := parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(doc)), doc: doc, open: open, whole: whole}
 	root := new(node)
 	if p.PeekKind() != '{' {
 		return nil, errNotJSON
 	}
-	if err := p.read(root, true); errors.Is(err, errTooDense) {
+	if err := p.read(root, true, false); errors.Is(err, errTooDense) {
 		return nil, err
 	} else if _, end := p.ReadToken(); err != nil || end != io.EOF {
 		return nil, errNotJSON // the decoder's own errors quote the text
@@ -48,12 +48,12 @@ func parse(doc []byte, open set) (*node, error) {
 
 type parser struct {
 	*jsontext.Decoder
-	doc   []byte
-	open  set
-	nodes int
+	doc         []byte
+	open, whole set
+	nodes       int
 }
 
-func (p *parser) read(n *node, open bool) error {
+func (p *parser) read(n *node, open, whole bool) error {
 	if p.nodes++; p.nodes > maxNodes {
 		return errTooDense
 	}
@@ -72,12 +72,13 @@ func (p *parser) read(n *node, open bool) error {
 		n.kids = append(n.kids, node{key: n.key})
 		kid := &n.kids[len(n.kids)-1]
 		if kind == '{' {
-			if err := p.read(kid, false); err != nil {
+			if err := p.read(kid, false, false); err != nil {
 				return err
 			}
 			kid.key, kid.keyStart = string(kid.text()), kid.start
 		}
-		if err := p.read(kid, kind == '[' || p.open[kid.key]); err != nil {
+		whole := whole || p.whole[kid.key]
+		if err := p.read(kid, whole || kind == '[' || p.open[kid.key], whole); err != nil {
 			return err
 		}
 	}

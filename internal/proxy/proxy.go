@@ -63,16 +63,24 @@ type Proxy struct {
 	Config
 	// key makes the hash tokens of requests that have no lasting thread.
 	key       []byte
-	transport http.RoundTripper
+	transport *http.Transport
 }
 
 // New returns a Proxy with a random key of its own.
 func New(c Config) *Proxy {
 	c.Options.Drop = nil // a request has no records to leave out
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.Proxy = nil
+	transport.Proxy = tunnel
 	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
 	return &Proxy{Config: c, key: []byte(rand.Text()), transport: transport}
+}
+
+// tunnel follows HTTPS_PROXY and NO_PROXY. A tunnel sees neither the text nor the credential, as a proxy for plain HTTP would.
+func tunnel(r *http.Request) (*url.URL, error) {
+	if r.URL.Scheme != "https" {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(r)
 }
 
 // An exchange is one request and its reply.
@@ -154,7 +162,7 @@ func (x *exchange) mask() ([]byte, error) {
 	}
 	ctx, cancel := x.deadline()
 	defer cancel()
-	out := outbound{table: fields(), doc: doc, policies: x.Fields, lasting: x.lasting, allowMedia: x.AllowMedia}
+	out := outbound{table: fields(), doc: doc, policies: x.Fields, holds: x.thread.Holds, lasting: x.lasting, allowMedia: x.AllowMedia}
 	return out.mask(ctx, redactor)
 }
 
@@ -189,9 +197,9 @@ func (x *exchange) openThread() (opts redact.Options, err error) {
 }
 
 func (x *exchange) inbound() *inbound {
-	in := &inbound{table: fields(), prose: &restore.Restorer{Vault: x.thread, Unresolved: max(x.Unresolved, restore.Keep)}}
+	in := &inbound{table: fields(), prose: &restore.Restorer{Vault: x.thread, Unresolved: max(x.Unresolved, restore.Keep), JSON: true}}
 	if !x.KeepArguments {
-		in.args = &restore.Restorer{Vault: x.thread, Unresolved: x.Unresolved}
+		in.args = &restore.Restorer{Vault: x.thread, Unresolved: x.Unresolved, JSON: true}
 	}
 	if x.lasting {
 		in.heard = new(Transcript)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -100,6 +102,26 @@ func TestHeadersAndUpstreamErrors(t *testing.T) {
 	a := r.post(messagesPath+"?beta=true", "{}", "Authorization", "k", "Anthropic-Version", "v", "Cookie", "c", "X-User", "u", ThreadHeader, "t")
 	if a.status != http.StatusTooManyRequests || a.header.Get("Retry-After") != "7" || a.body != "k;v;;;;" {
 		t.Error(a)
+	}
+}
+
+func TestOnlyHTTPSTakesTheEnvironmentsProxy(t *testing.T) {
+	t.Setenv("HTTPS_PROXY", "http://127.0.0.1:1")
+	t.Setenv("HTTP_PROXY", "http://127.0.0.1:2")
+	t.Setenv("NO_PROXY", "other.invalid")
+	// The environment is read once in a process, so the test needs one of its own.
+	if os.Getenv("FRESH") == "" {
+		t.Setenv("FRESH", "1")
+		if out, err := exec.Command(os.Args[0], "-test.run", t.Name()).CombinedOutput(); err != nil {
+			t.Errorf("%v: %s", err, out)
+		}
+		return
+	}
+	for upstream, want := range map[string]string{"https://api.invalid": "http://127.0.0.1:1", "http://api.invalid": "<nil>"} {
+		request, _ := http.NewRequest(http.MethodPost, upstream, nil)
+		if via, err := New(Config{}).transport.Proxy(request); err != nil || fmt.Sprint(via) != want {
+			t.Errorf("%s goes through %v, %v", upstream, via, err)
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ type inbound struct {
 
 // whole returns a reply that is one JSON document, restored.
 func (in *inbound) whole(doc []byte) ([]byte, error) {
-	root, err := parse(doc, in.replyParts)
+	root, err := parse(doc, in.replyParts, nil)
 	if err != nil {
 		return nil, refuse(http.StatusBadGateway, "the upstream's reply %v", err)
 	}
@@ -37,8 +37,6 @@ func (in *inbound) walk(n *node) {
 		case kid.kids != nil:
 			in.walk(kid)
 		case kid.key == "result" && typ == "image_generation_call":
-		case kid.key == "arguments" && kid.kind() == '"':
-			in.restore(kid, forJSON(in.args))
 		case in.arguments[kid.key] && typ != "error":
 			in.restore(kid, in.args)
 		case in.replyProse[kid.key]:
@@ -57,7 +55,7 @@ func (in *inbound) restore(n *node, r *restore.Restorer) {
 	}
 	text := n.text()
 	if n.kind() != '"' {
-		text, r = n.raw, forJSON(r)
+		text = n.raw
 	}
 	restored, err := r.Bytes(text)
 	if in.err = err; err != nil || bytes.Equal(restored, text) {
@@ -83,17 +81,4 @@ func (in *inbound) apply(doc []byte) []byte {
 	doc = splice(doc, in.edits)
 	in.edits = in.edits[:0]
 	return doc
-}
-
-// forJSON returns r for the text of a JSON document, where a placeholder can only stand inside a string.
-func forJSON(r *restore.Restorer) *restore.Restorer {
-	if r == nil {
-		return nil
-	}
-	escaping := *r
-	escaping.Escape = func(dst, value []byte) []byte {
-		raw := quote(value)
-		return append(dst, raw[1:len(raw)-1]...)
-	}
-	return &escaping
 }

@@ -76,6 +76,25 @@ func TestRepliesAreRestoredAtEveryCut(t *testing.T) {
 	}
 }
 
+// A structured output is prose to the API, and a number that was masked is a string to the model.
+func TestJSONRepliesStayValid(t *testing.T) {
+	const want = `{"name":"Ada \"\\\" Byron","card":4242424242424242}`
+	r := newRig(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
+		var request struct{ Input string }
+		_ = json.NewDecoder(r.Body).Decode(&request)
+		w.Header().Set("Content-Type", "text/event-stream")
+		t := turn{w: w, stream: true, call: r.Header.Get("Accept") == "call", text: request.Input, deltas: strings.Split(request.Input, "")}
+		map[string]func(){chatPath: t.chat, responsesPath: t.responses, messagesPath: t.messages}[r.URL.Path]()
+	})
+	for _, path := range paths {
+		for _, as := range []string{"text", "call"} {
+			if got := streamed(t, r.post(path, marshal(object{"input": want}), "Accept", as)); got != want {
+				t.Errorf("%s, %s: %s", path, as, got)
+			}
+		}
+	}
+}
+
 // canned is an upstream that answers with reply, in which @@ is the request's first placeholder.
 func canned(kind, reply string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

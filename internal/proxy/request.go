@@ -22,12 +22,15 @@ type outbound struct {
 	*table
 	doc      []byte
 	policies map[string]string
+	// holds reports whether the thread has a value.
+	holds func(value []byte) (bool, error)
 	// lasting says that the request belongs to a lasting thread.
 	lasting    bool
 	allowMedia bool
 
-	texts []*locate.Input
-	err   error
+	texts    []*locate.Input
+	literals []*node
+	err      error
 }
 
 // A slot is the Tag of a text: what it was, and how its masked form goes back into the request.
@@ -42,13 +45,15 @@ type place struct {
 	model bool
 	// argument says that a tool gets it. Such a value must come back, so it is never left readable.
 	argument bool
+	// result says that a tool wrote it, and so may repeat what the proxy restored.
+	result bool
 	// media says that it is in an image or a file that was let through.
 	media bool
 }
 
 // mask returns the request with all its texts masked.
 func (o *outbound) mask(ctx context.Context, r *redact.Redactor) ([]byte, error) {
-	root, err := parse(o.doc, o.parts)
+	root, err := parse(o.doc, o.parts, o.schemas)
 	if err != nil {
 		return nil, refuse(http.StatusBadRequest, "the request %v", err)
 	}
@@ -68,6 +73,22 @@ func (o *outbound) mask(ctx context.Context, r *redact.Redactor) ([]byte, error)
 	if o.object(root, place{}); o.err != nil {
 		return nil, o.err
 	}
+	if err := o.learn(ctx, r); err != nil {
+		return nil, err
+	}
+	if o.literals != nil {
+		o.add(root, nil, format.Text, place{result: true}, nil) // makes the run keep its plain values for the literals too
+	}
+	edits, err := o.maskTexts(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	literals, err := o.maskLiterals(ctx, r)
+	return splice(o.doc, append(edits, literals...)), err
+}
+
+// maskTexts returns the edits that mask the texts collected.
+func (o *outbound) maskTexts(ctx context.Context, r *redact.Redactor) ([]edit, error) {
 	masked, err := r.Collect(ctx, o.texts...)
 	if err != nil {
 		return nil, err
@@ -78,7 +99,22 @@ func (o *outbound) mask(ctx context.Context, r *redact.Redactor) ([]byte, error)
 			edits = append(edits, s.put(text))
 		}
 	}
-	return splice(o.doc, edits), nil
+	return edits, nil
+}
+
+// learn reads a long request once beforehand, since a single pass spreads a value only so far back.
+func (o *outbound) learn(ctx context.Context, r *redact.Redactor) error {
+	if len(o.doc) <= 512<<10 && len(o.texts) <= 512 {
+		return nil
+	}
+	return r.Learn(ctx, func(yield func(*locate.Input) bool) {
+		for _, text := range o.texts {
+			again := *text
+			if again.Reader = bytes.NewReader(text.Tag.(slot).text); !yield(&again) {
+				return
+			}
+		}
+	})
 }
 
 func turnsLast(key string) int { return slices.Index([]string{"messages", "input"}, key) }
@@ -89,13 +125,8 @@ func (o *outbound) object(n *node, at place) {
 	if typ == "redacted_thinking" || typ == "thinking" && n.get("signature").given() {
 		return // signed: it came from the upstream and was never restored
 	}
-	if role != "" {
-		at.model = role == "assistant"
-	} else if typ == "reasoning" {
-		at.model = true
-	} else if strings.HasSuffix(typ, "_call") {
-		at.model, at.argument = true, true
-	}
+	at = at.within(typ, role)
+	defines := o.definitions[n.key] && !at.argument
 	if typ == "item_reference" || n.key == "input" && typ+role == "" && n.get("id").given() {
 		o.needThread("an item_reference")
 	}
@@ -104,7 +135,10 @@ func (o *outbound) object(n *node, at place) {
 	}
 	for i := range n.kids {
 		switch kid := &n.kids[i]; {
-		case !kid.given() || kid.kind() == 't' || o.intact[kid.key] || kid.key == "headers" && typ == "mcp":
+		case !kid.given() || kid.kind() == 't' || o.intact[kid.key]:
+		case o.sealed[kid.key] && isSeal(kid), defines && o.credentials[kid.key]:
+		case defines && o.schemas[kid.key]:
+			o.schema(kid)
 		case o.payloads[kid.key] && o.passMedia():
 		case at.media && slices.Contains([]string{"data", "url", "file_id", "result", "frames"}, kid.key):
 		case kid.key == "name" && (o.tools[n.key] || o.tools[typ] || role == "tool" || role == "function") && isLabel(kid):
@@ -118,9 +152,24 @@ func (o *outbound) object(n *node, at place) {
 	}
 }
 
+// within returns the place inside an object of the given type and role.
+func (at place) within(typ, role string) place {
+	switch {
+	case role != "":
+		at.model, at.result = role == "assistant", role == "tool" || role == "function"
+	case typ == "reasoning":
+		at.model = true
+	case strings.HasSuffix(typ, "_call"):
+		at.model, at.argument = true, true
+	case strings.HasSuffix(typ, "_output") || strings.HasSuffix(typ, "_result"):
+		at.result = true
+	}
+	return at
+}
+
 // value collects the texts of a member of one of the API's objects, or of an item of one.
 func (o *outbound) value(n *node, at place) {
-	if at.model && (n.key == "arguments" || n.key == "input") {
+	if at.model && (n.key == "arguments" || n.key == "input" || n.key == "tool_calls" || n.key == "function_call") {
 		at.argument = true
 	}
 	switch kind := n.kind(); {
@@ -148,12 +197,25 @@ func isFreeForm(n *node) bool {
 	return (n.key == "content" || n.key == "output") && !n.get("type").given()
 }
 
-var labelBytes = scan.NewSet(scan.Upper + scan.Lower + scan.Digits + "_-.:/")
+var (
+	labelBytes = scan.NewSet(scan.Upper + scan.Lower + scan.Digits + "_-.:/")
+	sealBytes  = scan.NewSet(scan.Upper + scan.Lower + scan.Digits + "_-.:/+=")
+)
 
 // isLabel reports whether n is a number, or a string that could be an id or an enum.
 func isLabel(n *node) bool {
 	text := n.text()
-	return n.kind() == '0' || n.kind() == '"' && len(text) <= 512 && !slices.ContainsFunc(text, func(c byte) bool { return !labelBytes.Has(c) })
+	return n.kind() == '0' || n.kind() == '"' && len(text) <= 512 && madeOf(text, labelBytes.Has)
+}
+
+// isSeal reports whether n could be a signature or a ciphertext.
+func isSeal(n *node) bool {
+	text := n.text()
+	return len(text) >= 16 && madeOf(text, sealBytes.Has)
+}
+
+func madeOf(text []byte, allowed func(byte) bool) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return !allowed(c) })
 }
 
 func (o *outbound) isMedia(n *node, typ string) bool {
@@ -215,7 +277,7 @@ func (o *outbound) speaker(n *node) {
 func (o *outbound) variables(n *node) {
 	for i := range n.kids {
 		kid := &n.kids[i]
-		if part, err := parse(kid.raw, nil); err == nil && o.isMedia(part, part.str("type")) {
+		if part, err := parse(kid.raw, nil, nil); err == nil && o.isMedia(part, part.str("type")) {
 			o.passMedia()
 		} else {
 			o.data(kid, place{})
@@ -227,7 +289,7 @@ func (o *outbound) add(n *node, text []byte, form format.Format, at place, put f
 	input := &locate.Input{
 		Name: "the value at byte " + strconv.Itoa(n.start), Reader: bytes.NewReader(text),
 		Options: locate.Options{Format: form}, Tag: slot{text, put},
-		Restored: at.model, Assistant: o.lasting && at.model && !at.argument,
+		Restored: at.model || at.result, Assistant: o.lasting && at.model && !at.argument && !at.result,
 	}
 	if form == format.JSON {
 		input.Options.Fields = o.policies

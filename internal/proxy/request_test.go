@@ -13,11 +13,11 @@ import (
 
 // In these requests, @@ is a value that must be masked and ## one that must stay. No other byte may change.
 var masking = map[string]string{
-	"chat": `{ "model" : "ft:m:##", "seed":4242424242424242,"temperature":1.50,"stop":["@@"],"user":"@@","metadata":{"id":"@@","@@":"é\u00e9"},
+	"chat": `{ "model" : "ft:m:##", "seed":4242424242424242,"temperature":1.50,"stop":["@@"],"user":"@@","prompt_cache_key":"@@","metadata":{"id":"@@","@@":"é\u00e9"},
 		"messages":[{"role":"system","content":"@@"},{"role":"user","content":[{"type":"text","text":"a\n@@"}]},
 		{"role":"assistant","refusal":"@@","content":null,"tool_calls":[{"id":"##","type":"function","function":{"name":"##","arguments":"{\"id\": \"@@\"}"}}]},
 		{"role":"tool","tool_call_id":"##","content":"[\"@@\"] "}],"prediction":{"type":"content","content":"@@"},
-		"tools":[{"type":"function","function":{"name":"f","description":"@@","parameters":{"enum":["##"]}}}],
+		"tools":[{"type":"function","function":{"name":"f","description":"@@","parameters":{"properties":{"description":{"description":"@@","enum":["##","@@"]}}}}}],
 		"response_format":{"type":"json_schema","json_schema":{"name":"##","schema":{"const":"##"}}}}`,
 	"responses": `{"instructions":"@@","prompt":{"id":"##","variables":{"id":"@@","v":{"type":"input_text","text":"@@"}}},
 		"input":[{"role":"user","content":[{"type":"input_text","text":"@@"}]},
@@ -32,7 +32,8 @@ var masking = map[string]string{
 		{"type":"document","title":"@@","source":{"type":"text","media_type":"text/plain","data":"@@"}}]}],
 		"tools":[{"name":"f","input_schema":{"const":"##"},"input_examples":[{"to":"@@"}]}]}`,
 	"embeddings": `{"input":["@@","@@"]}`,
-	"unknown":    `{"extra":{"id":"@@","schema":"@@"},"messages":[{"role":"user","id":"@@","content":[{"type":"new","body":["@@"]},{"signature":"@@"}]}]}`,
+	"unknown": `{"parameters":{"to":"@@"},"authorization":"@@","extra":{"id":"@@","schema":"@@"},"messages":[{"role":"user","id":"@@","content":[{"type":"new","body":["@@"]},{"signature":"@@"}]},
+		{"role":"assistant","tool_calls":[{"function":{"parameters":{"to":"@@"}}}]}]}`,
 }
 
 func TestEveryTextIsMasked(t *testing.T) {
@@ -67,15 +68,37 @@ func TestMaskingKeepsFormsValid(t *testing.T) {
 	}
 }
 
-// A short number does not spread, but the proxy itself put it in the model's turns.
+// A short number does not spread, but the proxy itself put it in the model's turns, and gave it to the tools.
 func TestRestoredValuesAreMaskedAgain(t *testing.T) {
 	r := newRig(t, Config{}, nil)
 	const request = `{"input":[{"role":"user","content":"account @@"},{"role":"assistant","content":"It is @@."},
 		{"type":"function_call","arguments":"{\"n\":\"@@\"}"},{"role":"assistant","content":[{"type":"tool_use","input":{"n":"@@"}}]},
+		{"type":"function_call_output","output":"@@ is closed"},{"role":"tool","content":"@@"},
+		{"role":"user","content":[{"type":"tool_result","content":[{"type":"text","text":"@@"}]}]},
 		{"role":"user","content":"4711 is a perfume too"}]}`
 	r.post(responsesPath, strings.ReplaceAll(request, "@@", "4711"))
 	if got := hashToken.ReplaceAllString(r.last().body, ""); got != strings.ReplaceAll(request, "@@", "<ACCOUNT>") {
 		t.Error(got)
+	}
+}
+
+func TestValuesSpreadToTheStartOfALongRequest(t *testing.T) {
+	r := newRig(t, Config{}, nil)
+	for _, between := range []string{strings.Repeat(`"ok",`, 500), strings.Repeat(`"ok",`, 5000), `"` + strings.Repeat("ok ", 600_000) + `",`} {
+		if r.post(responsesPath, `{"input":["try tulip4711x",`+between+`"password: tulip4711x"]}`); strings.Contains(r.last().body, "tulip") {
+			t.Errorf("a secret went out %d bytes before its cue", len(between))
+		}
+	}
+}
+
+func TestAnEnumGetsTheConversationsPlaceholder(t *testing.T) {
+	r := newRig(t, Config{Vault: newVault(t)}, nil)
+	const request = `{"input":"account @@","tools":[{"parameters":{"enum":["bob@example.com","@@"]}}]}`
+	for value, want := range map[string]string{"ada@example.com": "<EMAIL_1>", "4711": "<ACCOUNT_1>"} {
+		r.post(responsesPath, strings.ReplaceAll(request, "@@", value), ThreadHeader, value)
+		if got := r.last().body; got != strings.ReplaceAll(request, "@@", want) {
+			t.Error(got)
+		}
 	}
 }
 
@@ -169,7 +192,7 @@ func FuzzRequest(f *testing.F) {
 	f.Fuzz(func(t *testing.T, doc []byte) {
 		thread, opts := Passing([]byte("key"), redact.Options{})
 		r, _ := redact.New(locator, thread, opts)
-		out := outbound{table: fields(), doc: doc}
+		out := outbound{table: fields(), doc: doc, holds: thread.Holds}
 		if masked, err := out.mask(t.Context(), r); err == nil && !json.Valid(masked) {
 			t.Errorf("%q became %q", doc, masked)
 		}

@@ -38,7 +38,7 @@ type channel struct {
 // relay restores e, and leaves in s.out what is to be sent for it.
 func (s *stream) relay(e event) error {
 	s.out, s.over = s.out[:0], false
-	if root, err := parse(e.data, s.replyParts); err == nil {
+	if root, err := parse(e.data, s.replyParts, nil); err == nil {
 		switch s.api {
 		case chat:
 			s.chunk(e, root)
@@ -77,10 +77,10 @@ func (s *stream) chunk(e event, root *node) {
 		feed(delta.get("content"), s.prose, `{"content":%s}`)
 		feed(delta.get("refusal"), s.prose, `{"refusal":%s}`)
 		feed(delta.get("audio").get("transcript"), s.prose, `{"audio":{"transcript":%s}}`)
-		feed(delta.get("function_call").get("arguments"), forJSON(s.args), `{"function_call":{"arguments":%s}}`)
+		feed(delta.get("function_call").get("arguments"), s.args, `{"function_call":{"arguments":%s}}`)
 		for _, call := range delta.get("tool_calls").kids {
 			form := `{"tool_calls":[{"index":` + indexOf(&call, "index")
-			feed(call.get("function").get("arguments"), forJSON(s.args), form+`,"function":{"arguments":%s}}]}`)
+			feed(call.get("function").get("arguments"), s.args, form+`,"function":{"arguments":%s}}]}`)
 			feed(call.get("custom").get("input"), s.args, form+`,"custom":{"input":%s}}]}`)
 		}
 		if last {
@@ -98,9 +98,7 @@ func (s *stream) responseEvent(e event, root *node) {
 		switch name {
 		case "output_text", "refusal", "reasoning_text", "reasoning_summary_text", "audio.transcript":
 			r = s.prose
-		case "function_call_arguments", "mcp_call_arguments":
-			r = forJSON(s.args)
-		case "custom_tool_call_input", "code_interpreter_call_code", "shell_call_command":
+		case "function_call_arguments", "mcp_call_arguments", "custom_tool_call_input", "code_interpreter_call_code", "shell_call_command":
 			r = s.args
 		}
 		for _, key := range []string{"content_index", "summary_index", "command_index"} {
@@ -125,7 +123,7 @@ func (s *stream) messageEvent(e event, root *node) {
 		s.feed(delta.get("text"), s.prose, group, "text", false, s.like(e, root, delta.get("text")))
 		return
 	case "input_json_delta":
-		s.feed(delta.get("partial_json"), forJSON(s.args), group, "input", false, s.like(e, root, delta.get("partial_json")))
+		s.feed(delta.get("partial_json"), s.args, group, "input", false, s.like(e, root, delta.get("partial_json")))
 		return
 	}
 	switch root.str("type") {
