@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/restore"
@@ -21,14 +22,16 @@ import (
 func runBetween(ctx context.Context, argv []string, feed func(context.Context, io.Writer) error, drain func(io.Reader) error) error {
 	child := exec.Command(argv[0], argv[1:]...)
 	child.Stderr, child.Env = os.Stderr, slices.DeleteFunc(os.Environ(), opensVault)
-	stdin, err := child.StdinPipe()
+	// Unlike exec's own, these pipes outlast Wait: the command's children may go on using them.
+	theirIn, stdin, err := os.Pipe()
 	if err != nil {
 		return err
 	}
-	stdout, err := child.StdoutPipe()
+	stdout, theirOut, err := os.Pipe()
 	if err != nil {
 		return err
 	}
+	child.Stdin, child.Stdout = theirIn, theirOut
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is then an error
 	signals := make(chan os.Signal, len(forwarded))
 	for _, s := range forwarded {
@@ -37,12 +40,14 @@ func runBetween(ctx context.Context, argv []string, feed func(context.Context, i
 		}
 	}
 	defer signal.Stop(signals)
-	if err := child.Start(); err != nil {
+	err = child.Start()
+	if _, _ = theirIn.Close(), theirOut.Close(); err != nil {
 		return hint.With(err, "the command and its arguments come after --")
 	}
 
 	ctx, abort := context.WithCancelCause(ctx)
-	fed, supervised := make(chan struct{}), make(chan struct{})
+	var waited error
+	fed, exited := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(fed)
 		if err := feed(ctx, stdin); err != nil && !closedPipe(err) && !errors.Is(err, os.ErrClosed) {
@@ -52,31 +57,49 @@ func runBetween(ctx context.Context, argv []string, feed func(context.Context, i
 		}
 	}()
 	go func() {
-		defer close(supervised)
-		supervise(ctx, child.Process, signals)
+		defer close(exited)
+		waited = child.Wait()
+	}()
+	go func() {
+		abort(supervise(ctx, child, exited, signals))
 		_ = stdout.Close() // which the command's own children may hold open
 	}()
 	drained := drain(stdout)
 	_ = stdout.Close()
-	waited := child.Wait()
+	<-exited
 	aborted := context.Cause(ctx)
 	abort(nil)
+	_ = stdin.Close()
 	<-fed
-	<-supervised
 	return outcomeOf(waited, aborted, drained)
 }
 
-// supervise passes signals on to child until ctx ends, and then kills it if it still runs.
-func supervise(ctx context.Context, child *os.Process, signals <-chan os.Signal) {
+// lastWords is how long the output of a command that a signal ended is still read.
+const lastWords = time.Second
+
+// supervise passes signals on to child until ctx ends, and then kills it if it
+// still runs. It returns a cause for ending the run once a signal has ended
+// the child or come after it, since only what the child left running is then waited for.
+func supervise(ctx context.Context, child *exec.Cmd, exited <-chan struct{}, signals <-chan os.Signal) error {
+	var last os.Signal
+	var over <-chan time.Time
 	for {
 		select {
-		case s := <-signals:
-			if !fromTerminal(s) {
-				_ = child.Signal(s)
+		case last = <-signals:
+			if exited == nil && over == nil {
+				over = time.After(lastWords)
+			} else if !fromTerminal(last) {
+				_ = child.Process.Signal(last)
 			}
+		case <-exited:
+			if exited = nil; last != nil && !child.ProcessState.Exited() {
+				over = time.After(lastWords)
+			}
+		case <-over:
+			return interrupted{last.(syscall.Signal)}
 		case <-ctx.Done():
-			_ = child.Kill()
-			return
+			_ = child.Process.Kill()
+			return nil
 		}
 	}
 }

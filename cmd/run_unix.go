@@ -3,7 +3,11 @@
 package cmd
 
 import (
+	"errors"
 	"os"
+	"os/signal"
+	"slices"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,7 +18,19 @@ var forwarded = []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT
 // fromTerminal reports whether s comes from a key that the command has got too.
 // Many programs take a second Ctrl-C as an order to quit without cleaning up.
 func fromTerminal(s os.Signal) bool {
-	foreground, err := unix.IoctlGetInt(unix.Stderr, unix.TIOCGPGRP)
 	own, _ := unix.Getpgid(0)
-	return (s == unix.SIGINT || s == unix.SIGQUIT) && err == nil && foreground == own
+	return (s == unix.SIGINT || s == unix.SIGQUIT) && slices.ContainsFunc([]int{unix.Stdout, unix.Stderr}, func(fd int) bool {
+		foreground, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
+		return err == nil && foreground == own
+	})
+}
+
+// dieOfCtrlC ends the program by SIGINT if Ctrl-C ended its command. A shell
+// takes a mere exit code for a sign that the key was dealt with, and goes on with its loop.
+func dieOfCtrlC(err error) {
+	if errors.Is(err, exitStatus(128+unix.SIGINT)) && fromTerminal(unix.SIGINT) && !signal.Ignored(unix.SIGINT) {
+		signal.Reset(unix.SIGINT)
+		_ = unix.Kill(os.Getpid(), unix.SIGINT)
+		time.Sleep(time.Second) // another thread may take the signal
+	}
 }
