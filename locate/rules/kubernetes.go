@@ -16,6 +16,9 @@ func (s *search) manifest(w extent) {
 	}
 	depth := s.indentation(w.start)
 	line := s.manifestStart(w.start-depth, depth)
+	if first := s.skip(0, blank); line == 0 && first > depth { // the text starts within the data
+		s.secretData(extent{first, max(first+1, s.block(s.lineEnd(first, len(s.text)), depth).end)}, true)
+	}
 	for first := true; line >= 0; first = false {
 		key := s.skip(line, indentByte)
 		end := s.lineEnd(key, len(s.text))
@@ -24,10 +27,25 @@ func (s *search) manifest(w extent) {
 		}
 		if key-line == depth && (s.has(key, "data:") || s.has(key, "stringdata:")) {
 			s.secretObject(s.skip(s.skip(key, letter)+1, blank))
-			s.secretData(s.block(end, depth))
+			s.secretData(s.block(end, depth), false)
 		}
 		s.read.manifest = end
 		line = s.nextLine(end)
+	}
+}
+
+// cutManifest adds the data after the "apiVersion: v1" at w if the text ends
+// before the kind is told. Only a Secret has base64 there.
+func (s *search) cutManifest(w extent) {
+	line := s.nextLine(w.end + len(": v1"))
+	data := s.skip(max(line, 0), blank)
+	if !s.has(w.start, "apiversion: v1") || line < 0 || !s.has(data, "data:") || w.start < s.read.manifest {
+		return
+	}
+	block := s.block(s.lineEnd(data, reach), data-line)
+	if s.skip(block.end, space) == len(s.text) {
+		s.read.manifest = block.end
+		s.secretData(block, true)
 	}
 }
 
@@ -45,8 +63,8 @@ func (s *search) manifestStart(i, depth int) int {
 	return i
 }
 
-// secretData adds the value of each key in a block of YAML.
-func (s *search) secretData(block extent) {
+// secretData adds the value of each key in a block of YAML, or only those that are base64.
+func (s *search) secretData(block extent, onlyBase64 bool) {
 	for key := block.start; key < block.end; {
 		end := s.lineEnd(key, len(s.text))
 		more := s.block(end, s.indentation(key))
@@ -57,7 +75,9 @@ func (s *search) secretData(block extent) {
 			} else if quoted := s.quoted(e.start); quoted.end > 0 {
 				e = quoted
 			}
-			if !startsWithStandIn(s.of(e)) {
+			text := s.of(e)
+			encoded := len(text)%4 == 0 && all(text, keyBodyByte) && (isRandom(text) || bytes.HasSuffix(text, []byte("=")))
+			if !startsWithStandIn(text) && (encoded || !onlyBase64) {
 				s.add(ruleKubernetes, e.start, e.end)
 			}
 		}

@@ -242,6 +242,21 @@ func TestGeneratedPasswords(t *testing.T) {
 	}
 }
 
+// A window may hold only one end of a long Secret.
+func TestCutManifest(t *testing.T) {
+	lane := New(locate.DefaultTypes())
+	for _, want := range []string{
+		"apiVersion: v1\ndata:\n  a: ⟦YQ==⟧\n  b: ⟦RmFrZTc3eHl6⟧\n",
+		"  a: ⟦YQ==⟧\n  b: ⟦RmFrZTc3eHl6⟧\nkind: Secret\n",
+		"apiVersion: v1\ndata:\n  mode: fast\n  url: http://db/\n",
+	} {
+		text := unmarked.Replace(want)
+		if got := marked(text, find(lane, text)); got != want {
+			t.Errorf("\n got %q\nwant %q", got, want)
+		}
+	}
+}
+
 // The planes are filled a stretch at a time, and no seam may hide anything.
 func TestAcrossStretches(t *testing.T) {
 	lane := New(locate.DefaultTypes())

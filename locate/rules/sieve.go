@@ -94,6 +94,7 @@ func newSieve() *sieve {
 	edit("private", func(t *trigger) { t.read = (*search).puttyKey })
 	edit("insert", func(t *trigger) { t.read = (*search).insert })
 	edit("copy", func(t *trigger) { t.read = (*search).copyFrom })
+	edit("apiversion", func(t *trigger) { t.read = (*search).cutManifest })
 	edit("kind", func(t *trigger) { t.read = (*search).manifest })
 
 	for _, prefix := range ident.TokenPrefixes() {

@@ -98,9 +98,10 @@ func (s *search) labelElement(i int, e element) bool {
 	if kind == cue.None {
 		return false
 	}
-	next, ok := s.element(s.skip(min(e.end, len(s.text)), space))
+	after := s.skip(e.end, space)
+	next, ok := s.element(after)
 	switch {
-	case s.has(e.name.start, "th") && (!ok || s.has(next.name.start, "th")):
+	case s.has(e.name.start, "th") && (s.has(after, "<th") || s.has(after, "</tr")):
 		s.htmlColumns(i)
 	case !ok, s.has(next.name.start, "key"):
 		return false
@@ -132,7 +133,7 @@ func (s *search) htmlColumns(i int) {
 		e, _ := s.element(at)
 		if s.has(at, "<th") && n == len(columns) {
 			columns = append(columns, s.column(e.content))
-		} else if n < len(columns) {
+		} else if n < len(columns) && s.has(at, "<td") {
 			s.readCell(columns, n, e.content)
 		}
 		n++
