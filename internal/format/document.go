@@ -23,8 +23,9 @@ type document struct {
 	before     mark
 	array      bool // that value is an array
 	// itemStart is where the open item of an outermost array starts, or goes on if midItem is set.
-	itemStart int
-	midItem   bool
+	itemStart  int
+	midItem    bool
+	beforeItem mark // the piece up to itemStart
 }
 
 // cutDocument decodes p as JSON for as long as it is that. If not even its start is, p.decoded stays unset.
@@ -81,7 +82,28 @@ func (d *document) read(src []byte) status {
 			return s
 		}
 	}
-	return d.stopAt(src, i, s)
+	if s == short && p.Paused {
+		i = d.rewind(i)
+	}
+	return d.stopAt(src[:p.ahead], i, s)
+}
+
+// rewind returns where a paused piece ends, given that it could at i. When a
+// slow writer sends records in bulk, an unfinished one waits for the next turn,
+// since its name may need the keys that follow.
+func (d *document) rewind(i int) int {
+	const bulk = 2 << 10
+	switch from := d.p.start + bulk; {
+	case len(d.stack) > 0 && d.valueStart > from:
+		d.undo(d.before)
+		d.level, d.p.ahead = level{}, d.valueStart
+		return d.valueStart
+	case d.pause > 0 && d.itemStart > from && d.p.buf[d.itemStart-1] != '[':
+		d.undo(d.beforeItem)
+		d.expect, d.p.ahead = wantComma, d.itemStart
+		return d.itemStart
+	}
+	return i
 }
 
 // between reads from the end of one top-level value to the start of the next.
@@ -144,7 +166,7 @@ func (d *document) giveUp(i int) int {
 
 // track follows the outermost arrays, whose items are records, after the parser has returned at i.
 func (d *document) track(i int) {
-	switch {
+	switch d.ended = len(d.stack) == 0; {
 	case d.expect == wantItem:
 		d.pause, d.atArray, d.itemStart, d.midItem = len(d.stack), false, i, false
 	case len(d.stack) < d.pause:
@@ -152,8 +174,10 @@ func (d *document) track(i int) {
 	case len(d.stack) == d.pause && d.pause > 0:
 		d.p.records = append(d.p.records, record{int32(d.itemStart), int32(i), true, d.midItem})
 		d.itemStart, d.midItem = i, false
+	default:
+		return
 	}
-	d.ended = len(d.stack) == 0
+	d.beforeItem = d.mark()
 }
 
 // stopAt ends the piece at the token at i, or inside it if it is a long string.

@@ -53,7 +53,7 @@ func (p *Piece) Truncate(i int) {
 }
 
 // drop adds the patches that leave out the records of some patches.
-func (p *Piece) drop(causes []patch) {
+func (p *splicer) drop(causes []patch) {
 	if len(causes) == 0 && (p.headless == nil || !p.headless.Load()) {
 		return
 	}

@@ -53,6 +53,11 @@ type record struct {
 
 // add makes a field of the text from start on, which was decoded from buf[from:to].
 func (p *Piece) add(start, from, to int) *Field {
+	if n := len(p.Fields); n == cap(p.Fields) && n >= 256 {
+		// Growing once, by the rate so far, leaves much less garbage than append does.
+		done, all := max(from-p.start, n), max(p.end-p.start, pieceSize/2)
+		p.Fields = append(make([]Field, 0, max(n, min(n*all/done, 16*n))*9/8), p.Fields...)
+	}
 	p.Fields = append(p.Fields, Field{Start: start, End: len(p.text), from: int32(from), to: int32(to)})
 	p.text = append(p.text, 0)
 	return &p.Fields[len(p.Fields)-1]

@@ -145,7 +145,8 @@ func (j *parser) parse(src []byte, i int) (int, status) {
 		if i = skipSpace(src, i); i == len(src) {
 			return i, short
 		}
-		next, s := i+1, complete
+		var s status
+		next := i + 1
 		switch c := src[i]; {
 		case j.expect == wantComma && c == ',':
 			j.member()

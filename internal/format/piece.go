@@ -50,19 +50,15 @@ type Piece struct {
 	records []record
 	// headless is set while every item so far of a document's array has been dropped.
 	headless *atomic.Bool
-
-	patches []patch
-	escaped []byte
 }
 
 var pieces = sync.Pool{New: func() any { return new(Piece) }}
 
 // Release gives the piece's memory back. Nothing in it may be used afterwards.
 func (p *Piece) Release() {
-	clear(p.patches)
 	*p = Piece{
 		buf: p.buf[:0], Fields: p.Fields[:0], text: p.text[:0], echoes: p.echoes[:0],
-		records: p.records[:0], sections: p.sections[:0], patches: p.patches[:0], escaped: p.escaped[:0],
+		records: p.records[:0], sections: p.sections[:0],
 	}
 	pieces.Put(p)
 }

@@ -5,12 +5,14 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -201,5 +203,30 @@ func TestPasswordColumnKeepsItsCue(t *testing.T) {
 		if got := describe(t, in, pick("", "a.csv"), Options{}); strings.Count(got, ":password=hunter") != rows {
 			t.Errorf("seed %d: %q\n%.200s", seed, in, got)
 		}
+	}
+}
+
+// TestStallsChangeNoBytes stalls inputs at random places, with and without the incomplete line going out.
+func TestStallsChangeNoBytes(t *testing.T) {
+	inputs := []string{
+		"[\n" + strings.Repeat(`{"aX": ["X y X", "{\"b\":\"X\"}",`+"\n"+`1234]},`+"\n", 90) + "1]\n",
+		strings.Repeat("{\n\"a\": [\"X\"],\n\"b\": \"\\u00e9 X\"\n}\n", 90),
+		strings.Repeat(`{"a":"X y"}`+"\nX\n", 9),
+		"Title\nid,email\n" + strings.Repeat("X,\"a X\n\"\"X\"\n", 9),
+	}
+	for seed := range 80 {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			rng, in, opts := rand.New(rand.NewPCG(uint64(seed), 7)), inputs[seed%4], Options{}
+			if seed%8 < 4 {
+				opts.Settled = func(text []byte, _ int) int { return len(text) }
+			}
+			cut := rng.IntN(len(in))
+			r := stalling{strings.NewReader(in[:cut]), strings.NewReader(in[cut:]), make(chan struct{})}
+			time.AfterFunc(time.Duration(1+seed/8%2)*patience*5/4, func() { close(r.paused) })
+			if out := rewrite(t, r, "", opts, "X", Edit{With: []byte("Y")}); out != strings.ReplaceAll(in, "X", "Y") {
+				t.Errorf("stalled at %d: %s", cut, difference(out, strings.ReplaceAll(in, "X", "Y")))
+			}
+		})
 	}
 }

@@ -182,7 +182,7 @@ func (r *Reader) sniff(p *Piece) {
 func (r *Reader) cutLines(p *Piece) {
 	aim, limit := p.start+pieceSize, p.start+2*pieceSize
 	p.end = 0
-	if r.sniffing || r.dropped == 0 {
+	if r.dropped == 0 { // the input may have been kept from its start
 		p.behind = contextBehind(p.buf, p.start)
 	}
 	for _, n := range [...]int{min(aim+2*minContext, limit), limit} {

@@ -6,9 +6,12 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/iotest"
 	"unicode/utf8"
+
+	"github.com/piighost/piighost/internal/cue"
 )
 
 func TestCutsDependOnContentAlone(t *testing.T) {
@@ -54,7 +57,7 @@ func TestOneWindowHoldsABlock(t *testing.T) {
 // live feeds parts to a Reader one by one, and returns what has come out by the pause after each.
 func live(t *testing.T, opts Options, parts ...string) (outs []string) {
 	r, w := io.Pipe()
-	defer w.Close()
+	t.Cleanup(func() { _ = w.Close() })
 	reader := NewReader(r, "", opts)
 	for _, part := range parts {
 		go func() { _, _ = io.WriteString(w, part) }()
@@ -91,6 +94,42 @@ func TestPauses(t *testing.T) {
 	} {
 		if got := live(t, c.opts, c.parts...); !slices.Equal(got, c.want) {
 			t.Errorf("%q came out as %q", c.parts, got)
+		}
+	}
+}
+
+// A stalling reader stops once, in the middle of its input, until the Reader has paused.
+type stalling struct {
+	head, tail io.Reader
+	paused     chan struct{}
+}
+
+func (s stalling) Read(p []byte) (int, error) {
+	if n, err := s.head.Read(p); err == nil {
+		return n, nil
+	}
+	<-s.paused
+	return s.tail.Read(p)
+}
+
+func TestRecordsInBulkStayWhole(t *testing.T) {
+	const record = "{\n\"name\":\"Ada\",\n\"email\":\"e\"\n}"
+	for _, in := range []string{"[\n" + strings.Repeat(record+",\n", 200) + "1]", strings.Repeat(record+"\n", 200)} {
+		cut, names := strings.LastIndex(in, `"email"`), 0
+		r := stalling{strings.NewReader(in[:cut]), strings.NewReader(in[cut:]), make(chan struct{})}
+		resume := sync.OnceFunc(func() { close(r.paused) })
+		raw, err := each(t, r, "", Options{}, func(p *Piece) {
+			if p.Paused {
+				resume()
+			}
+			for _, f := range p.Fields {
+				if f.Cue == cue.Person {
+					names++
+				}
+			}
+		})
+		if err != nil || string(raw) != in || names != 200 {
+			t.Errorf("%d of 200 names are a person's: %v", names, err)
 		}
 	}
 }

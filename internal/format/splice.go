@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // An Edit replaces Text[Start:End], which lies within From..To and within one Field.
@@ -24,19 +25,35 @@ type patch struct {
 	with       []byte
 }
 
+// A splicer is the scratch space of one Splice, which the many pieces that wait their turn need not keep.
+type splicer struct {
+	*Piece
+	patches []patch
+	escaped []byte
+}
+
+var splicers = sync.Pool{New: func() any { return new(splicer) }}
+
 // Splice appends the piece's output to dst: Raw with the edits, which are in
 // order and do not overlap, in the input's own form and encoding.
 func (p *Piece) Splice(dst []byte, edits []Edit) []byte {
 	if len(edits) == 0 && (p.headless == nil || !p.headless.Load()) {
 		return append(dst, p.Raw...)
 	}
-	p.patch(edits)
+	s := splicers.Get().(*splicer)
+	defer func() {
+		clear(s.patches)
+		s.Piece = nil
+		splicers.Put(s)
+	}()
+	s.Piece = p
+	s.patch(edits)
 	out, at := dst, p.start
 	converted := p.form != form{}
 	if converted {
 		out = nil
 	}
-	for _, c := range p.patches {
+	for _, c := range s.patches {
 		if c.start >= at { // else it lies in a record that was dropped
 			out = append(append(out, p.buf[at:c.start]...), c.with...)
 		}
@@ -49,7 +66,7 @@ func (p *Piece) Splice(dst []byte, edits []Edit) []byte {
 }
 
 // patch turns edits into patches, in order.
-func (p *Piece) patch(edits []Edit) {
+func (p *splicer) patch(edits []Edit) {
 	p.patches, p.escaped = slices.Grow(p.patches[:0], len(edits)), p.escaped[:0]
 	var (
 		m      mapper
@@ -60,7 +77,7 @@ func (p *Piece) patch(edits []Edit) {
 	)
 	for i := range edits {
 		e := &edits[i]
-		c := patch{m.source(p, e.Start, false), min(m.source(p, e.End, true), p.end), e.With}
+		c := patch{m.source(p.Piece, e.Start, false), min(m.source(p.Piece, e.End, true), p.end), e.With}
 		if f := m.field; f != nil {
 			if f.Key == nil && f.place.depth == 1 && len(p.echoes) > 0 {
 				echoed = addEdit(echoed, int32(m.index), *e)
@@ -101,7 +118,7 @@ func addEdit(to map[int32][]Edit, field int32, e Edit) map[int32][]Edit {
 }
 
 // fit writes a patch as its field's place demands.
-func (p *Piece) fit(c *patch, f *Field, e *Edit) {
+func (p *splicer) fit(c *patch, f *Field, e *Edit) {
 	start := len(p.escaped)
 	switch {
 	case f.Number && p.nullNumbers:
@@ -148,7 +165,7 @@ func (p *Piece) cellAround(c patch) [2]int {
 }
 
 // quoteCells replaces the patches within each of the cells by one that puts the patched cell in quotes.
-func (p *Piece) quoteCells(cells [][2]int) {
+func (p *splicer) quoteCells(cells [][2]int) {
 	if len(cells) == 0 {
 		return
 	}
