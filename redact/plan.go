@@ -97,9 +97,11 @@ func (r *Redactor) droppedRecords(c *locate.Chunk) (drops []drop) {
 	if len(r.opts.Drop) == 0 || c.Input.FileNames {
 		return nil
 	}
+	seen := 0
 	for _, s := range c.Spans {
-		if r.opts.Drop[s.Type] && (len(drops) == 0 || s.Start >= drops[len(drops)-1].recordEnd) {
-			if start, end, ok := c.Piece.Record(s.Start, min(s.End, c.Piece.To)); ok { // or else it is masked
+		if r.opts.Drop[s.Type] && s.Start >= seen {
+			start, end, ok := c.Piece.Record(s.Start, min(s.End, c.Piece.To))
+			if seen = end; ok { // or else it is masked
 				drops = append(drops, drop{s, start, end})
 			}
 		}
