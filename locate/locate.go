@@ -18,6 +18,10 @@ import (
 type Locator struct {
 	// Lanes run in order.
 	Lanes []Lane
+	// Scouts read each text before the Lanes do, one text at a time and as far
+	// ahead as a value spreads back. What they find is dropped: they are for a
+	// lane that must know of a secret before it meets a repeat.
+	Scouts []Lane
 	// Types switches types on and off. A built-in type that it lacks is off,
 	// and any other is on. Nil means DefaultTypes.
 	Types Types
@@ -43,6 +47,10 @@ func (l *Locator) Find(ctx context.Context, text []byte) ([]Span, error) {
 				return c.Err
 			}
 			shift := int(c.Piece.Offset) - c.Piece.From
+			if c.Carried > 0 {
+				last := &found[len(found)-1]
+				last.End = max(last.End, int(c.Piece.Offset)+c.Carried)
+			}
 			for _, s := range c.Spans {
 				s.Start, s.End = s.Start+shift, s.End+shift
 				found = append(found, s)

@@ -117,6 +117,9 @@ func (s *stream) read(ctx context.Context, inputs iter.Seq[*Input]) {
 	defer close(s.searched)
 	var position int64
 	search := s.search
+	scout := scout{lanes: Locator{Lanes: s.Scouts}, search: func(c *Chunk) bool {
+		return s.start(ctx, task{search, c}, s.ahead, s.searched)
+	}}
 	for input := range inputs {
 		known := [2]*values{ReachRun: &s.all, ReachFile: s.files[input.Name]}
 		if known[ReachFile] == nil && s.Spread != ReachRun {
@@ -136,11 +139,12 @@ func (s *stream) read(ctx context.Context, inputs iter.Seq[*Input]) {
 			position += int64(max(size, minWeight))
 			s.seq++
 			c.Input, c.known, c.seq, c.end, last = input, known, s.seq, position, c.Last()
-			if !s.start(ctx, task{search, c}, s.ahead, s.searched) {
+			if !scout.pass(ctx, c, s.fail) {
 				return
 			}
 		}
 	}
+	scout.release(position)
 }
 
 func (s *stream) collect(ctx context.Context) {

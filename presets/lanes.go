@@ -12,6 +12,7 @@ import (
 
 	"github.com/piighost/piighost/locate"
 	"github.com/piighost/piighost/locate/custom"
+	"github.com/piighost/piighost/locate/external"
 	"github.com/piighost/piighost/locate/onnx"
 	"github.com/piighost/piighost/locate/rules"
 )
@@ -85,15 +86,30 @@ func (b *builder) buildLanes() error {
 		own = append(own, custom.NewPatterns(b.rules...))
 	}
 	if own != nil {
-		b.add(rules.SeeThrough(own...))
+		own = []locate.Lane{rules.SeeThrough(own...)}
+		b.add(own[0])
 	}
 	if err := b.open(outside, search); err != nil {
 		return err
+	}
+	if len(outside) > 0 {
+		b.addScouts(own)
 	}
 	if lowest := b.thresholds; len(lowest) > 0 {
 		b.add(sieve(func(s locate.Span) bool { return s.Source != locate.Guess || s.Score >= lowest[s.Type] }))
 	}
 	return nil
+}
+
+// addScouts has the secret rules and the users' own read ahead for the outside lanes.
+func (b *builder) addScouts(own []locate.Lane) {
+	scouts := append([]locate.Lane{rules.New(locate.Types{locate.Secret: true})}, own...)
+	for _, lane := range b.Locator.Lanes {
+		if outside, ok := lane.(*external.Lane); ok {
+			scouts = append(scouts, outside.Scout())
+		}
+	}
+	b.Locator.Scouts = scouts
 }
 
 func (b *builder) open(lanes []Lane, search locate.Types) error {

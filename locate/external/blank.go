@@ -1,6 +1,7 @@
 package external
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -23,6 +24,23 @@ type secrets struct {
 	lengths map[[minRepeat]byte][]int // of the values, by how they start
 }
 
+// Scout returns the lane to put last in a Locator's Scouts, after those that
+// find secrets. With it, a repeat in an earlier window is blanked too.
+func (l *Lane) Scout() locate.Lane { return &l.secrets }
+
+func (s *secrets) Find(_ context.Context, text locate.Text, found []locate.Span) ([]locate.Span, error) {
+	s.note(text.Bytes, found)
+	return found, nil
+}
+
+func (s *secrets) note(text []byte, found []locate.Span) {
+	for _, span := range found {
+		if span.Type == locate.Secret && span.Source != locate.Shape && span.End-span.Start >= minRepeat {
+			s.add(text[span.Start:span.End])
+		}
+	}
+}
+
 // blank returns the text as a detector may see it, and where each of its code
 // points stands in the original. Each character of a secret becomes '*', each
 // end of a field a line break, and each byte that is not UTF-8 U+FFFD.
@@ -31,11 +49,9 @@ func (s *secrets) blank(text []byte, found []locate.Span) (shown []byte, offsets
 	for _, span := range found {
 		if span.Type == locate.Secret {
 			hideTo[span.Start] = max(hideTo[span.Start], span.End)
-			if span.Source != locate.Shape && span.End-span.Start >= minRepeat {
-				s.add(text[span.Start:span.End])
-			}
 		}
 	}
+	s.note(text, found)
 	s.lock.RLock()
 	defer s.lock.RUnlock()
 	shown, offsets = make([]byte, 0, len(text)), make([]int, 0, len(text)+1)

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -43,6 +44,7 @@ func Exec(command []string, dir string, opts Options) (*Lane, error) {
 func (p *process) start() (err error) {
 	cmd := exec.Command(p.command[0], p.command[1:]...)
 	cmd.Dir, cmd.Env = p.dir, withoutKeys(cmd.Environ())
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // so that its children can be stopped with it
 	if p.stdin, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
@@ -124,12 +126,14 @@ func oneLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
 }
 
 // stop closes the process's input, and kills it if it is still there after a while.
+// What it started is killed in any case.
 func (p *process) stop(wait time.Duration) *os.ProcessState {
 	cmd := p.cmd
 	p.cmd = nil
 	_ = p.stdin.Close()
 	defer time.AfterFunc(wait, func() { _ = cmd.Process.Kill() }).Stop()
 	_ = cmd.Wait() // the state says as much
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	return cmd.ProcessState
 }
 
