@@ -152,9 +152,9 @@ func TestClosedPipeIsQuiet(t *testing.T) {
 
 func TestInterruptLeavesNoDraft(t *testing.T) {
 	folder := t.TempDir()
-	line := `mkfifo in; piighost redact --out out.txt in & exec 3> in; echo ada@example.com >&3
-		until ls -A | grep -q piighost-; do sleep 0.01; done; kill $!; wait $!; echo $?; ls -A`
-	if out, _ := shell(folder, line).Output(); string(out) != "143\nin\n" {
+	line := `mkfifo in; piighost redact --out clean/ in & exec 3> in; echo ada@example.com >&3
+		until ls -A clean | grep -q piighost-; do sleep 0.01; done; kill $!; wait $!; echo $?; ls -A clean`
+	if out, _ := shell(folder, line).Output(); string(out) != "143\n" {
 		t.Errorf("got %q", out)
 	}
 }

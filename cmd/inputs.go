@@ -63,6 +63,9 @@ func (f *inputFlags) list(paths []string, options locate.Options) (set *batch.Se
 	options.Matched = func(path string) { f.unmatched.Delete(path) }
 	set.Options = options
 	set.Failed = func(err error) { f.worst = max(f.worst, report(os.Stderr, err)) }
+	if len(set.Files) == 0 {
+		say(os.Stderr, "warning", "there is no file to read: the folder is empty, or --include and --exclude leave none")
+	}
 	if set.Skipped > 0 {
 		say(os.Stderr, "warning", "skipped %s: only regular files and folders are read", count(set.Skipped, "link or special file"))
 	}

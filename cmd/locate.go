@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -74,7 +75,7 @@ func (f *locateFlags) run(c *cobra.Command, paths []string) (err error) {
 			return err
 		}
 	}
-	list, err := f.listing()
+	list, err := f.listing(batch.Until(ctx, os.Stdout))
 	if err != nil {
 		return err
 	}
@@ -94,8 +95,8 @@ func (f *locateFlags) run(c *cobra.Command, paths []string) (err error) {
 	return err
 }
 
-func (f *locateFlags) listing() (l *listing, err error) {
-	l = &listing{out: bufio.NewWriterSize(os.Stdout, 64<<10), counts: map[locate.Type]int{}, showValues: f.showValues}
+func (f *locateFlags) listing(out io.Writer) (l *listing, err error) {
+	l = &listing{out: bufio.NewWriterSize(out, 64<<10), counts: map[locate.Type]int{}, showValues: f.showValues}
 	switch {
 	case f.sarif:
 		l.sarif = gate.NewSARIF(l.out, buildVersion())

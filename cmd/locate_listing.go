@@ -29,6 +29,7 @@ type listing struct {
 	// With a baseline the rows wait for the end, when the findings in file names are known.
 	baseline gate.Baseline
 	held     []row
+	open     *row // a secret that may go on
 	quoted   map[string][]byte
 }
 
@@ -47,17 +48,52 @@ func (l *listing) Report(r *batch.Result) error {
 	if l.view != nil || l.baseline != nil {
 		next.before, next.after = r.Context(contextBytes)
 	}
-	if l.baseline != nil {
-		l.held = append(l.held, next)
+	if r.Rest {
+		next, l.open = l.open.joined(next), nil
+	}
+	if err := l.settle(); err != nil {
+		return err
+	}
+	if r.Open {
+		l.open = new(next)
 		return nil
 	}
-	return l.print(&next)
+	return l.add(&next)
+}
+
+// joined returns r with the rest of its value.
+func (r row) joined(rest row) row {
+	if rest.Start < rest.End {
+		r.End, r.CharEnd, r.EndLine, r.EndColumn = rest.End, rest.CharEnd, rest.EndLine, rest.EndColumn
+	}
+	r.value, r.after = append(r.value, rest.value...), rest.after
+	return r
+}
+
+// settle adds an open secret whose rest could not be read.
+func (l *listing) settle() error {
+	open := l.open
+	if l.open = nil; open == nil {
+		return nil
+	}
+	return l.add(open)
+}
+
+func (l *listing) add(r *row) error {
+	if l.baseline != nil {
+		l.held = append(l.held, *r)
+		return nil
+	}
+	return l.print(r)
 }
 
 func (l *listing) Flush() error { return l.out.Flush() }
 
 // finish prints the rows that the baseline does not accept, or writes them all to a new one.
 func (l *listing) finish(newBaseline string) error {
+	if err := l.settle(); err != nil {
+		return err
+	}
 	inPath := map[string][]locate.Finding{}
 	for _, r := range l.held {
 		if r.inName {

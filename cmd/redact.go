@@ -94,7 +94,7 @@ func (f *redactFlags) run(c *cobra.Command, paths []string) (err error) {
 		err = firstPass(ctx, set, r.Learn)
 	}
 	if err == nil && pipeline.Redact.Refuses() {
-		err = r.Screen(ctx, set.Regular().Inputs())
+		err = batch.Screen(ctx, r, set, f.dest)
 	}
 	if err != nil {
 		return err

@@ -3,11 +3,13 @@ package cmd
 import (
 	"errors"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/piighost/piighost/internal/batch"
 	"github.com/piighost/piighost/locate"
+	"github.com/piighost/piighost/presets"
 	"github.com/piighost/piighost/restore"
 )
 
@@ -60,7 +62,12 @@ func (f *restoreFlags) run(c *cobra.Command, paths []string) (err error) {
 	f.dest.Protect = f.vault.files()
 	set.Without(f.dest.Protect...)
 	r, ctx := &restore.Restorer{Vault: thread, Unresolved: policy}, interruptible(c.Context())
+	if f.trace != nil {
+		defer func(start time.Time) { f.trace.Observe("restore", time.Since(start), int(set.Read()), 0) }(time.Now())
+	}
 	if f.report == "" {
+		ctx, cancel := within(ctx, &presets.Pipeline{Timeout: f.timeout})
+		defer cancel()
 		return batch.Restore(ctx, r, set, f.dest, nil)
 	}
 

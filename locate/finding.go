@@ -12,6 +12,9 @@ type Finding struct {
 	// Line and Column count from 1, the latter in code points.
 	Line   int64 `json:"line"`
 	Column int64 `json:"column"`
+	// EndLine and EndColumn are the place just after it.
+	EndLine   int64 `json:"-"`
+	EndColumn int64 `json:"-"`
 	// Start and End are byte offsets, and CharStart and CharEnd the same in code points.
 	Start     int64   `json:"start"`
 	End       int64   `json:"end"`
@@ -35,7 +38,7 @@ func (t *Tracker) Place(dst []Finding, c *Chunk, spans []Span) []Finding {
 	for _, s := range spans {
 		start, end := t.cursor.Start(c.Piece, s.Start), t.cursor.End(c.Piece, s.End)
 		dst = append(dst, Finding{
-			Path: c.Input.Name, Line: start.Line, Column: start.Column,
+			Path: c.Input.Name, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
 			Start: start.Byte, End: end.Byte, CharStart: start.Char, CharEnd: end.Char,
 			Type: s.Type, Rule: s.Rule, Score: s.Score,
 		})

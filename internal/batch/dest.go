@@ -49,8 +49,17 @@ func (d Dest) newOutput(s *Set) *output {
 
 // CheckSideFile refuses another file that a run writes, such as a report, if it would overwrite something that matters.
 func (d Dest) CheckSideFile(s *Set, path string) error {
+	if d.Out != "" && filepath.Clean(d.Out) == filepath.Clean(path) {
+		return fmt.Errorf("%s would overwrite the output", path)
+	}
 	info, err := os.Stat(path)
 	return d.newOutput(s).check(path, info, err)
+}
+
+// mirrors reports whether the output is a tree.
+func (d Dest) mirrors(s *Set) bool {
+	info, err := os.Stat(d.Out)
+	return d.Out != "" && (s.tree || strings.HasSuffix(d.Out, "/") || err == nil && info.IsDir())
 }
 
 // prepare refuses an output that would overwrite something that matters, before any is written.
@@ -66,7 +75,7 @@ func (d Dest) prepare(s *Set) (*output, error) {
 		return o, o.check("standard output", info, err)
 	}
 	info, err := os.Stat(d.Out)
-	switch o.tree = s.tree || strings.HasSuffix(d.Out, "/") || err == nil && info.IsDir(); {
+	switch o.tree = d.mirrors(s); {
 	case o.tree && err == nil && !info.IsDir():
 		return nil, hint.With(fmt.Errorf("%s is not a folder", d.Out), "with several inputs or a folder, --out names a folder")
 	case o.tree:

@@ -139,7 +139,7 @@ func (s *Set) walk(folder *File, below string, filter Filter, included bool) {
 		name := entry.Name()
 		at := path.Join(below, name)
 		wanted := included || matches(filter.Include, at, name)
-		if name == ".git" || matches(filter.Exclude, at, name) || !wanted && !entry.IsDir() {
+		if name == ".git" || isDraft(name) || matches(filter.Exclude, at, name) || !wanted && !entry.IsDir() {
 			continue
 		}
 		full := filepath.Join(folder.Path, name)

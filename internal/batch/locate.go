@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/piighost/piighost/locate"
@@ -15,6 +16,9 @@ type Result struct {
 	Value []byte
 	// InName says that the finding is in the path, to which its offsets then refer.
 	InName bool
+	// A secret may be longer than any piece of input, and so comes in parts:
+	// Open says that the next result may be more of it, and Rest that this one is.
+	Open, Rest bool
 	// The chunk, its findings, and this one's index there.
 	chunk    *locate.Chunk
 	findings []locate.Finding
@@ -33,18 +37,22 @@ func Locate(ctx context.Context, run *locate.Run, s *Set, names bool, to Reporte
 	var (
 		tracker  locate.Tracker
 		findings []locate.Finding
-		paths    = pathCursor{files: s.Files}
+		paths    = pathCursor{files: s.Files, searched: (*File).searchedPath}
+		open     bool
 	)
 	return run.Scan(ctx, s.inputsAndNames(names), func(chunks []*locate.Chunk) error {
 		for _, c := range chunks {
 			if c.Err != nil {
-				tracker = locate.Tracker{}
+				tracker, open = locate.Tracker{}, false
 				s.fail(c.Input.Tag.(*File), c.Err)
 				continue
 			}
+			resumed := open
+			open = cutAtEnds(c, resumed)
 			findings = tracker.Place(findings[:0], c, c.Spans)
 			r := Result{InName: c.Input.FileNames, chunk: c, findings: findings}
 			for r.index, r.Finding = range findings {
+				r.Rest, r.Open = resumed && r.index == 0, open && r.index == len(findings)-1
 				if r.Value = c.Value(c.Spans[r.index]); r.InName {
 					paths.place(&r.Finding)
 				}
@@ -55,6 +63,23 @@ func Locate(ctx context.Context, run *locate.Run, s *Set, names bool, to Reporte
 		}
 		return to.Flush()
 	})
+}
+
+// cutAtEnds gives c a first span for the rest of a secret that it resumes, and
+// reports whether it ends in a secret, which it then cuts there.
+func cutAtEnds(c *locate.Chunk, resumed bool) (open bool) {
+	p := c.Piece
+	if resumed {
+		c.Spans = slices.Insert(c.Spans, 0, locate.Span{Start: p.From, End: p.From + c.Carried, Type: locate.Secret})
+	}
+	if len(c.Spans) == 0 || p.Last || c.Input.FileNames {
+		return false
+	}
+	last := &c.Spans[len(c.Spans)-1]
+	if open = last.Type == locate.Secret && last.End >= p.To; open {
+		last.End = p.To
+	}
+	return open
 }
 
 func (s *Set) inputsAndNames(names bool) iter.Seq[*locate.Input] {
@@ -85,18 +110,19 @@ func (f *File) searchedPath() string {
 
 // A pathCursor finds the file whose name holds a rising offset into namesInput's text.
 type pathCursor struct {
-	files []*File
-	start int64
+	files    []*File
+	searched func(*File) string // the end of its path that is in the text
+	start    int64
 }
 
 func (p *pathCursor) place(f *locate.Finding) {
 	const framing = int64(len("/\x00\x00"))
-	for len(p.files) > 1 && f.Start >= p.start+int64(len(p.files[0].searchedPath()))+framing {
-		p.start += int64(len(p.files[0].searchedPath())) + framing
+	for len(p.files) > 1 && f.Start >= p.start+int64(len(p.searched(p.files[0])))+framing {
+		p.start += int64(len(p.searched(p.files[0]))) + framing
 		p.files = p.files[1:]
 	}
 	path := p.files[0].Path
-	shift := int64(len(path)-len(p.files[0].searchedPath())) - p.start - 1
+	shift := int64(len(path)-len(p.searched(p.files[0]))) - p.start - 1
 	clamp := func(at int64) int64 { return min(max(at+shift, 0), int64(len(path))) }
 	f.Path, f.Start, f.End = path, clamp(f.Start), clamp(f.End)
 	f.CharStart, f.CharEnd = int64(len([]rune(path[:f.Start]))), int64(len([]rune(path[:f.End])))

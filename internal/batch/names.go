@@ -52,6 +52,15 @@ func (s *Set) places() []string {
 	return names
 }
 
+// takenByFolders returns the names that no file can have, given the new names of all places.
+func takenByFolders(names []string, folders int) map[string]int {
+	taken := make(map[string]int, len(names))
+	for _, name := range names[:folders] {
+		taken[name] = 1
+	}
+	return taken
+}
+
 // unique returns name, with a number added if it is taken already, as happens in a style with no numbers of its own.
 func unique(name string, taken map[string]int) string {
 	for taken[name] > 0 {

@@ -2,12 +2,15 @@ package batch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -25,6 +28,7 @@ const waveFiles, waveBytes = 8192, 256 << 20
 // A redaction takes a Redactor's output, file by file.
 type redaction struct {
 	*output
+	sink    io.Writer // the stream, if there is one
 	writers errgroup.Group
 	pending []whole
 	current *draft
@@ -46,17 +50,34 @@ func Redact(ctx context.Context, r *redact.Redactor, s *Set, dest Dest) (err err
 	if err != nil {
 		return err
 	}
-	job := &redaction{output: o, drafts: map[*File]*draft{}}
+	job := &redaction{output: o, sink: Until(ctx, o.stream), drafts: map[*File]*draft{}}
 	job.writers.SetLimit(runtime.GOMAXPROCS(0))
 	defer func() { err = errors.Join(err, o.end()) }()
 	err = r.Stream(ctx, job.inputs(), job.write)
 	if err = errors.Join(err, job.settle()); err != nil {
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	if o.tree {
 		return job.publishTree(splitNames(job.names))
 	}
 	return job.publishWave()
+}
+
+// Screen is a first pass over the regular files, and over the names that a tree would get. It stores and writes nothing.
+func Screen(ctx context.Context, r *redact.Redactor, s *Set, dest Dest) error {
+	if err := r.Screen(ctx, s.Regular().Inputs()); err != nil || !dest.mirrors(s) {
+		return err
+	}
+	places, files := s.places(), slices.Concat(s.folders, s.Files)
+	err := r.Screen(ctx, slices.Values([]*locate.Input{namesInput(places)}))
+	if refusal, ok := errors.AsType[*redact.RefusedError](err); ok {
+		paths := pathCursor{files: files, searched: func(f *File) string { return f.rel }}
+		for i := range refusal.Findings {
+			paths.place(&refusal.Findings[i])
+			refusal.Findings[i].Path = "the name " + refusal.Findings[i].Path
+		}
+	}
+	return err
 }
 
 // inputs yields the files, each after the name that gzip stored in it, and then a tree's names.
@@ -100,7 +121,7 @@ func (j *redaction) write(out redact.Output) error {
 		if len(out.Bytes) == 0 {
 			return nil
 		}
-		_, err := j.stream.Write(out.Bytes)
+		_, err := j.sink.Write(out.Bytes)
 		return j.failure(nil, err)
 	}
 	return j.writeDraft(f, out)
@@ -159,6 +180,7 @@ func (j *redaction) writePending() {
 	j.pending = nil
 	j.writers.Go(func() error {
 		for _, w := range files {
+			w.draft.atOnce = true
 			err := j.create(w.draft, 0o666)
 			if err == nil {
 				_, err = w.draft.Write(w.data)
@@ -229,7 +251,7 @@ func (j *redaction) publishTree(names []string) error {
 	if err := j.makeFolders(names); err != nil {
 		return err
 	}
-	taken := make(map[string]int, len(j.drafts))
+	taken := takenByFolders(names, len(j.set.folders))
 	for i, f := range j.set.Files {
 		if d := j.drafts[f]; d != nil {
 			name := unique(names[len(j.set.folders)+i], taken)

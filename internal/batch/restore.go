@@ -96,7 +96,7 @@ func (j *restoration) targets() ([]string, error) {
 	if err := j.makeFolders(names); err != nil {
 		return nil, hint.With(fmt.Errorf("can't create a folder in %s: %w", j.Out, rootCause(err)), hint.Of(err))
 	}
-	names, taken := names[len(j.set.folders):], map[string]int{}
+	names, taken := names[len(j.set.folders):], takenByFolders(names, len(j.set.folders))
 	for i, name := range names {
 		names[i] = filepath.Join(j.Out, unique(name, taken))
 	}
@@ -171,7 +171,3 @@ func (j *restoration) sort(f *File, err error) error {
 	}
 	return err
 }
-
-type writerFunc func([]byte) (int, error)
-
-func (w writerFunc) Write(p []byte) (int, error) { return w(p) }

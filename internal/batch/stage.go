@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -20,14 +21,27 @@ type staging struct {
 	ending sync.RWMutex
 	ended  bool
 	folder string   // where a tree's drafts are
+	lock   *os.File // on the folder that holds that one
 	loose  sync.Map // the paths of the other drafts
 	made   []*File  // the folders created, each with the mode that it is to get
 }
 
-// A draft is an output file under a temporary name.
+const draftPrefix = ".piighost-"
+
+// isDraft tells a draft's name from a user's own, such as .piighost-baseline.json.
+func isDraft(name string) bool {
+	rest, ok := strings.CutPrefix(name, draftPrefix)
+	return ok && len(rest) >= 26 && strings.Trim(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
+}
+
+// A draft is an output file under a temporary name. Where the system allows,
+// it gets even that only when it is whole, so that kill -9 leaves no part of it.
 type draft struct {
 	input   *File
 	path    string
+	unnamed bool
+	// atOnce says that one write fills it, so that a name from the start will do, which is quicker.
+	atOnce  bool
 	file    *os.File
 	packer  io.WriteCloser
 	changed bool
@@ -41,7 +55,22 @@ func (o *output) openTree() (err error) {
 	if err := o.makeFolder(o.Out, mode); err != nil {
 		return err
 	}
-	o.folder, err = os.MkdirTemp(o.Out, ".piighost-")
+	// Runs share a lock on the folder. One that could have it alone knows that any drafts there are stale.
+	if o.lock, err = os.Open(o.Out); err == nil {
+		if syscall.Flock(int(o.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
+			entries, _ := o.lock.ReadDir(-1)
+			for _, entry := range entries {
+				if isDraft(entry.Name()) {
+					_ = os.RemoveAll(filepath.Join(o.Out, entry.Name()))
+				}
+			}
+		}
+		_ = syscall.Flock(int(o.lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
+	}
+	folder := filepath.Join(o.Out, draftPrefix+rand.Text())
+	if err = os.Mkdir(folder, 0o700); err == nil {
+		o.folder = folder
+	}
 	return writeError(o.Out, err)
 }
 
@@ -83,7 +112,7 @@ func (o *output) newDraft(f *File) *draft {
 	if !o.tree {
 		folder = filepath.Dir(o.place(f))
 	}
-	return &draft{input: f, path: filepath.Join(folder, ".piighost-"+rand.Text())}
+	return &draft{input: f, path: filepath.Join(folder, draftPrefix+rand.Text())}
 }
 
 // create opens a draft with the mode of its input. For a pipe it has the given mode, less the umask.
@@ -98,8 +127,13 @@ func (o *output) create(d *draft, mode fs.FileMode) (err error) {
 	if o.ended {
 		return fs.ErrClosed
 	}
-	if d.file, err = os.OpenFile(d.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
-		return err
+	if !d.atOnce {
+		d.file = openUnnamed(filepath.Dir(d.path), mode)
+	}
+	if d.unnamed = d.file != nil; !d.unnamed {
+		if d.file, err = os.OpenFile(d.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+			return err
+		}
 	}
 	if !o.tree {
 		o.loose.Store(d.path, true)
@@ -124,6 +158,9 @@ func (d *draft) close() (err error) {
 	if d.packer != nil {
 		err = d.packer.Close()
 	}
+	if d.file != nil && d.unnamed && err == nil {
+		err = link(d.file, d.path)
+	}
 	if d.file != nil {
 		err = errors.Join(err, d.file.Close())
 	}
@@ -133,6 +170,7 @@ func (d *draft) close() (err error) {
 
 // discard removes a draft.
 func (o *output) discard(d *draft) {
+	d.unnamed = false
 	_ = d.close() // what it holds is not wanted
 	_ = os.Remove(d.path)
 	o.loose.Delete(d.path)
@@ -172,6 +210,7 @@ func (o *output) end() (err error) {
 	}
 	if o.folder != "" {
 		err = os.RemoveAll(o.folder)
+		_ = o.lock.Close() // it was only read, and may be nil
 	}
 	for _, f := range slices.Backward(o.made) {
 		err = errors.Join(err, os.Chmod(f.Path, f.mode.Perm()))
@@ -201,7 +240,7 @@ func writeError(path string, err error) error {
 	}
 	advice := "check that its folder exists and can be written to"
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
-		advice = "free some space, or write somewhere else; the inputs are unchanged"
+		advice = "free some space, or write somewhere else; no input was lost"
 	}
 	return hint.With(fmt.Errorf("can't write to %w", pathError(path, err)), advice)
 }

@@ -46,7 +46,7 @@ func (m Mark) Portable(inPath []locate.Finding) Mark {
 			m.Path = rel
 		}
 	}
-	m.Path = filepath.Clean(m.Path)
+	m.Path = string([]rune(filepath.Clean(m.Path))) // as JSON spells a name that is not UTF-8
 	return m
 }
 

@@ -41,7 +41,7 @@ func (s *SARIF) Add(f locate.Finding, inName bool) error {
 		uri.Scheme = "file"
 	}
 	message := fmt.Sprintf("%s found by the rule %s", f.Type, f.Rule)
-	region := object{"startLine": f.Line, "startColumn": f.Column, "byteOffset": f.Start, "byteLength": f.End - f.Start}
+	region := object{"startLine": f.Line, "startColumn": f.Column, "endLine": f.EndLine, "endColumn": f.EndColumn}
 	if inName {
 		message, region = message+", in the file's name", object{"startLine": 1}
 	}
