@@ -21,6 +21,7 @@ var jsonReplies = map[string]string{
 	`{"<ACCOUNT_1>":["<ACCOUNT_1>",{}],"ACCOUNT_1":"ACCOUNT_1"}`: `{"4711":[4711,{}],"4711":4711}`,
 	`["<ACCOUNT_1> ","n <ACCOUNT_1>","<ACCOUNT_1><ACCOUNT_1>"]`:  `["4711 ","n 4711","47114711"]`,
 	`{"n":<ACCOUNT_1>,"cut":"<ACCOUNT_1>`:                        `{"n":4711,"cut":"4711`,
+	`["Yours,\nPERSON_2"]`:                                       `["Yours,\nCORP\\ursula"]`,
 	`{"name":"<PERSON_1>"}`:                                      `{"name":"Jos\u00e9"}`,
 	`[<PERSON_2>: "<PERSON_2>"] "<ACCOUNT_1>"`:                   `[CORP\ursula: "CORP\ursula"] "4711"`,
 	`Say {"to":"<PERSON_2>"}`:                                    `Say {"to":"CORP\ursula"}`,

@@ -17,7 +17,7 @@ const stride = 128 << 10
 type Writer struct {
 	resolver
 	dst io.Writer
-	// in is one character of context up to from, and then the text held back.
+	// in is a few bytes of context up to from, and then the text held back.
 	in      []byte
 	from    int
 	out     []byte

@@ -2,6 +2,7 @@ package token
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/piighost/piighost/internal/scan"
@@ -70,6 +71,9 @@ func (f *finder) wordStart(i int) (int, bool) {
 	}
 	if start == i || !isUpper(f.text[start]) {
 		return 0, false
+	}
+	if start >= 2 && f.text[start-2] == '\\' && strings.IndexByte("nrt", f.text[start-1]) >= 0 {
+		return start, true // a line's end or a tab, as JSON writes it
 	}
 	_, size := utf8.DecodeLastRune(f.text[:start])
 	return start, size == 0 || !inWord(f.text[start-size:start])

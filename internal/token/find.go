@@ -43,7 +43,7 @@ func Find(dst []Match, text []byte, known func(typ string) bool) []Match {
 }
 
 // FindOpen is Find for a text that may go on. It starts at from, with the
-// bytes before that as context (one character is enough), and stops at
+// bytes before that as context (four are enough), and stops at
 // settled: what follows could be the start of a placeholder, and is to be
 // searched again with more text. begins reports whether a type that is not
 // built in starts with prefix.
