@@ -51,6 +51,7 @@ type search struct {
 	read      progress
 
 	planes planes
+	marks  marks
 	// breaks marks the ends of lines, and optional what sweepOptional visits.
 	breaks, optional scan.Bits
 	// dullTails remembers, from text to text, what ends no key. It changes no result.

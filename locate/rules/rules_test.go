@@ -257,6 +257,26 @@ func TestCutManifest(t *testing.T) {
 	}
 }
 
+// The other tests take the widest path that the machine has. This one compares it with the plain one.
+func TestWideSweepAgrees(t *testing.T) {
+	if !wide {
+		t.Skip("no AVX-512")
+	}
+	defer func() { wide = true }()
+	lane, all := New(locate.DefaultTypes()), examples(t)
+	chance := rand.New(rand.NewPCG(5, 6))
+	for range 20 {
+		chance.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		text := unmarked.Replace(strings.Join(all, "\n"+strings.Repeat("a ", chance.IntN(40))))
+		wide = true
+		got := find(lane, text)
+		wide = false
+		if want := find(lane, text); !slices.Equal(got, want) || len(want) < len(all) {
+			t.Fatalf("%d findings, and %d on the plain path", len(got), len(want))
+		}
+	}
+}
+
 // The planes are filled a stretch at a time, and no seam may hide anything.
 func TestAcrossStretches(t *testing.T) {
 	lane := New(locate.DefaultTypes())

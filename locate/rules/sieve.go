@@ -14,6 +14,7 @@ import (
 // tokens by three of theirs.
 type sieve struct {
 	words, prefixes, infixes filter
+	wide                     wideTables
 	// index gives the place in triggers of each word's hash.
 	index    cue.Hashed[uint16]
 	triggers []trigger
@@ -29,14 +30,16 @@ type trigger struct {
 // caseBits puts eight letters in lower case.
 const caseBits = 0x2020202020202020
 
-// wordHash hashes the letters that head starts with, in lower case. Bytes beyond ASCII count as letters.
-func wordHash(head uint64) uint64 {
+func wordHash(head uint64) uint64 { return firstLetters(head) * 0x9e3779b97f4a7c15 }
+
+// firstLetters returns the letters that head starts with, in lower case. Bytes beyond ASCII count as letters.
+func firstLetters(head uint64) uint64 {
 	const ones = 0x0101010101010101
 	folded := head | caseBits
 	low := folded & (0x7f * ones)
 	// The top bit of each byte that is no letter: below 'a' or above 'z'.
 	others := (^(low + (0x80-'a')*ones) | (low + (0x7f-'z')*ones)) &^ head & (0x80 * ones)
-	return folded & (others&-others>>7 - 1) * 0x9e3779b97f4a7c15
+	return folded & (others&-others>>7 - 1)
 }
 
 // A filter is a set of hashes, small enough for the first cache, that may hold a few too many.
@@ -75,6 +78,7 @@ func newSieve() *sieve {
 		}
 		change(&v.triggers[*i])
 		v.words.add(hash)
+		v.wide.words.add(firstLetters(head([]byte(word))))
 	}
 	for word := range cue.SpokenWords {
 		edit(word, func(t *trigger) { t.spoken = true })
@@ -102,17 +106,24 @@ func newSieve() *sieve {
 			continue // longWord finds these
 		}
 		if len(prefix) >= 3 {
-			v.prefixes.add(markHash(head([]byte(prefix))))
+			v.addPrefix(prefix[0], prefix[1], prefix[2])
 			continue
 		}
 		for _, c := range []byte(alnums) {
-			v.prefixes.add(markHash(head([]byte{prefix[0], prefix[1], c})))
+			v.addPrefix(prefix[0], prefix[1], c)
 		}
 	}
 	for _, infix := range ident.TokenInfixes() {
 		v.infixes.add(markHash(head([]byte(infix))))
 	}
+	v.wide.addClasses()
 	return v
+}
+
+func (v *sieve) addPrefix(a, b, c byte) {
+	mark := head([]byte{a, b, c})
+	v.prefixes.add(markHash(mark))
+	v.wide.prefixes.add(mark)
 }
 
 // word looks at the word at i, which passed the sieve.
