@@ -72,13 +72,15 @@ var gapByte = scan.NewSet(" .-/")
 
 func isGap(c byte) bool { return gapByte.Has(c) }
 
-// numberAt adds the card, id or phone whose first group of digits is from start up to first. It returns its end, or 0.
+// numberAt adds the card, id or phone whose first group of digits is from start up to first. It returns how far it read, or 0.
 func (s *search) numberAt(start, first int) int {
 	size := first - start
 	counter := size > 8 && size < 13 || size > 4 && s.at(first) == '.'
-	stamp := size == 6 && s.skip(first+1, digit) == first+7 // 081110 083328
+	if size == 6 && s.at(first) == ' ' && s.skip(first+1, digit) == first+7 {
+		return first + 7 // a date and a time, as in "081110 083328"
+	}
 	minutes := size < 3 && s.at(start-1) == ':' && digit.Has(s.at(start-2))
-	if counter || stamp || minutes || !s.startsNumber(start) {
+	if counter || minutes || !s.startsNumber(start) {
 		return 0
 	}
 	rule := ruleCard
@@ -194,7 +196,7 @@ func (s *search) code(i int) int {
 
 // plus looks at the plus sign at i: a phone number, or the middle of a Nordic id.
 func (s *search) plus(i int) {
-	if !digit.Has(s.at(i+1)) && !digit.Has(s.at(i+2)) || letter.Has(s.at(i+2)) {
+	if !digit.Has(s.at(i+1+toInt(s.at(i+1) == ' '))) || letter.Has(s.at(i+2)) {
 		return
 	}
 	if start := s.back(i, digit); i-start == 6 && s.startsNumber(start) {

@@ -18,10 +18,10 @@ const (
 	dashPlane
 	dotPlane
 	colonPlane
-	underscorePlane
+	sigilPlane
 	separatorPlane
 	signPlane
-	openerPlane
+	bracketPlane
 	// wordPlane marks the words that the sieve knows, and prefixPlane those that start as a token does.
 	wordPlane
 	prefixPlane
@@ -29,17 +29,17 @@ const (
 )
 
 var planeSets = [wordPlane]*scan.Set{
-	letterPlane:     letter,
-	upperPlane:      upper,
-	digitPlane:      digit,
-	spacePlane:      spaceByte,
-	dashPlane:       dash,
-	dotPlane:        scan.NewSet("./"),
-	colonPlane:      scan.NewSet(":"),
-	underscorePlane: scan.NewSet("_"),
-	separatorPlane:  scan.NewSet("=|\t"),  // may follow a key, as a colon may
-	signPlane:       scan.NewSet("@<#~$"), // start something by themselves
-	openerPlane:     scan.NewSet("+("),    // do so too, but not before a letter
+	letterPlane:    letter,
+	upperPlane:     upper,
+	digitPlane:     digit,
+	spacePlane:     spaceByte,
+	dashPlane:      dash,
+	dotPlane:       scan.NewSet("./"),
+	colonPlane:     scan.NewSet(":"),
+	sigilPlane:     scan.NewSet("_$"),
+	separatorPlane: scan.NewSet("=|\t"),  // may follow a key, as a colon may
+	signPlane:      scan.NewSet("@<#~+"), // start something by themselves
+	bracketPlane:   scan.NewSet("("),
 }
 
 type planes [planeCount][planeWords]uint64

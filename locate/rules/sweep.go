@@ -44,8 +44,11 @@ func (m *marks) find(p *planes, i, w int) uint64 {
 	m.key[w] = (colon&^(colon<<1) | separator&^(separator<<1)) &^ counted
 	flag := dash & ((dash | space) << 1) & (letter >> 1) & (letter >> 2)
 	url := colon & (dot >> 1) & (dot >> 2)
-	webTime := colon & (digit << 4) & (dot << 5) & (letter << 6) // 10/Oct/2026:
-	m.sign[w] = p.window(signPlane, i) | p.window(openerPlane, i)&^(letter>>1) | flag | url | webTime
+	webTime := colon & (digit << 4) & (dot << 5) & (letter << 6)         // 10/Oct/2026:
+	bracket := p.window(bracketPlane, i) &^ (letter>>1 | (space|dot)>>2) // before an area code or a string
+	sigil := p.window(sigilPlane, i)
+	hash := sigil &^ ((alnum | sigil) << 1) & (alnum >> 1)
+	m.sign[w] = p.window(signPlane, i) | bracket | hash | flag | url | webTime
 	m.word[w] = p.window(wordPlane, i)
 	m.prefix[w] = p.window(prefixPlane, i)
 
@@ -78,8 +81,7 @@ func (m *marks) find(p *planes, i, w int) uint64 {
 
 	// Eleven bytes of digits and single gaps, which do not run into a time or an
 	// address. Adding one to a run of bits clears it: so go the digits of "blk_-123".
-	underscore := p.window(underscorePlane, i)
-	free := digit & (digit + digit&(underscore<<1|underscore<<2&(dash<<1)))
+	free := digit & (digit + digit&(sigil<<1|sigil<<2&(dash<<1)))
 	hour := colon & (digit >> 1)
 	check := upper & (free<<1 | free<<2) &^ (alnum >> 1) // a check letter
 	gap := (joint | space) & ((free &^ run9(digit)) << 1)
@@ -146,7 +148,7 @@ func (s *search) visit(w, base int, v *sieve) {
 		if bit&m.rare[w] == 0 {
 			continue
 		}
-		if bit&m.prefix[w] != 0 {
+		if bit&m.prefix[w] != 0 && v.prefixes.has(markHash(head(s.text[i:]))) != 0 {
 			s.token(i)
 		}
 		if bit&m.long[w] != 0 && i >= read.long {
