@@ -8,7 +8,7 @@ GO_BUILD = go build -trimpath -ldflags '-s -w -X github.com/piighost/piighost/cm
 .DEFAULT_GOAL := build
 include $(wildcard make/*.mk)
 
-.PHONY: build test test-all clean
+.PHONY: build test test-all fuzz clean
 
 build:
 	$(GO_BUILD) -o bin/piighost .
@@ -22,3 +22,9 @@ test-all: $(TEST_NEEDS) $(TEST_ALL_NEEDS)
 
 clean:
 	rm -rf bin build dist
+
+FUZZTIME ?= 5m
+fuzz: $(TEST_NEEDS)
+	git grep -o '^func Fuzz\w*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+	done

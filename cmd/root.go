@@ -32,7 +32,9 @@ func Main() int {
 	if err != nil && !started {
 		err = hint.With(err, "see '"+command.CommandPath()+" --help'")
 	}
-	return report(os.Stderr, err)
+	code := report(os.Stderr, err)
+	dieOfCtrlC(code)
+	return code
 }
 
 // Root returns the command tree.

@@ -63,11 +63,7 @@ If the command fails, its exit code is run's.`,
 		Example: `  piighost run -- llm < prompt.txt
   piighost run --vault chats.db --thread ticket-4711 -- llm --continue < next.txt`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(c *cobra.Command, argv []string) error {
-			err := f.outcome(f.run(c.Context(), argv))
-			dieOfCtrlC(err)
-			return err
-		},
+		RunE: func(c *cobra.Command, argv []string) error { return f.outcome(f.run(c.Context(), argv)) },
 	}
 	f.modelFlags.add(c, "in the output")
 	f.addFormat(c)

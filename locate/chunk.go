@@ -24,6 +24,8 @@ type Input struct {
 	Assistant bool
 	// Restored says that values may have been put back in the text, where no cue announces them. See Run.Remask.
 	Restored bool
+	// Spare, if not nil, says which of the values found are to stay readable when the input is redacted. No secret does.
+	Spare func(value []byte) bool
 	// Tag is the caller's own.
 	Tag any
 }

@@ -130,6 +130,8 @@ func (r *Redactor) planSpan(c *locate.Chunk, s *locate.Span) {
 	m := mark{s.Start, s.End, s.Type, len(r.entries)}
 	if _, secret := r.secrets.Find(value); secret || s.Type == locate.Secret {
 		m.typ, m.entry = locate.Secret, asSecret
+	} else if c.Input.Spare != nil && c.Input.Spare(value) {
+		return
 	} else if !style.Reversible() {
 		m.entry = asLabel
 	} else {

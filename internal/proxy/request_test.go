@@ -17,7 +17,7 @@ var masking = map[string]string{
 		"messages":[{"role":"system","content":"@@"},{"role":"user","content":[{"type":"text","text":"a\n@@"}]},
 		{"role":"assistant","refusal":"@@","content":null,"tool_calls":[{"id":"##","type":"function","function":{"name":"##","arguments":"{\"id\": \"@@\"}"}}]},
 		{"role":"tool","tool_call_id":"##","content":"[\"@@\"] "}],"prediction":{"type":"content","content":"@@"},
-		"tools":[{"type":"function","function":{"name":"f","description":"@@","parameters":{"properties":{"description":{"description":"@@","enum":["##","@@"]}}}}}],
+		"tools":[{"type":"function","function":{"name":"f","description":"@@","parameters":{"properties":{"description":{"description":"@@, not ##","enum":["##","@@"]}}}}}],
 		"response_format":{"type":"json_schema","json_schema":{"name":"##","schema":{"const":"##"}}}}`,
 	"responses": `{"instructions":"@@","prompt":{"id":"##","variables":{"id":"@@","v":{"type":"input_text","text":"@@"}}},
 		"input":[{"role":"user","content":[{"type":"input_text","text":"@@"}]},

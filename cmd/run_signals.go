@@ -1,9 +1,6 @@
-//go:build unix
-
 package cmd
 
 import (
-	"errors"
 	"os"
 	"os/signal"
 	"slices"
@@ -25,10 +22,10 @@ func fromTerminal(s os.Signal) bool {
 	})
 }
 
-// dieOfCtrlC ends the program by SIGINT if Ctrl-C ended its command. A shell
+// dieOfCtrlC ends the program by SIGINT if Ctrl-C ended it or its command. A shell
 // takes a mere exit code for a sign that the key was dealt with, and goes on with its loop.
-func dieOfCtrlC(err error) {
-	if errors.Is(err, exitStatus(128+unix.SIGINT)) && fromTerminal(unix.SIGINT) && !signal.Ignored(unix.SIGINT) {
+func dieOfCtrlC(code int) {
+	if code == 128+int(unix.SIGINT) && fromTerminal(unix.SIGINT) && !signal.Ignored(unix.SIGINT) {
 		signal.Reset(unix.SIGINT)
 		_ = unix.Kill(os.Getpid(), unix.SIGINT)
 		time.Sleep(time.Second) // another thread may take the signal
