@@ -50,6 +50,15 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		piighost restore --vault v.db --out back masked; echo $?; find clean back -mindepth 1`, "2\n2\n2\n")
 }
 
+func TestFilesThatCantBeReadOrWrittenFailAlone(t *testing.T) {
+	// Root may do anything, unless it gives that up.
+	prints(t, t.TempDir(), `[ $(id -u) = 0 ] && plain='setpriv --bounding-set=-dac_override,-dac_read_search'
+		mkdir -p raw/fixed; echo ada@example.com | tee raw/{fixed/a,locked,z} > /dev/null; chmod 0 raw/locked; chmod 555 raw/fixed
+		for run in 1 2; do $plain piighost redact --out clean raw 2>&1 | grep error:; done
+		$plain piighost redact --in-place --no-vault raw 2>&1 | grep -c error:; cat raw/fixed/a raw/z clean/fixed/a; chmod -R u+w .`,
+		strings.Repeat("piighost: error: raw/locked: permission denied\n", 2)+"2\nada@example.com\n<EMAIL_1>\n<EMAIL_1>\n")
+}
+
 func TestTimeoutEndsAStalledRun(t *testing.T) {
 	prints(t, t.TempDir(), `echo ada@example.com | piighost redact --vault v.db; mkfifo stalled; exec 3<> stalled
 		piighost restore --vault v.db --timeout 100ms < stalled; echo $?

@@ -197,8 +197,9 @@ func (v *view) show(r *row) string {
 	before, after := strings.TrimLeft(printable(string(r.before)), " "), printable(string(r.after))
 	room := max(2, v.width-len(place)-1-ansi.StringWidth(found))
 	after = ansi.Truncate(after, max(room/3, room-ansi.StringWidth(before)), "…")
-	if over := ansi.StringWidth(before) + ansi.StringWidth(after) - room; over > 0 {
-		before = ansi.TruncateLeft(before, over+1, "…")
+	// A cut inside a wide character keeps it, and so may take a second try.
+	for whole, cut := before, ansi.StringWidth(before+after)-room+1; before != "" && ansi.StringWidth(before+after) > room; cut++ {
+		before = ansi.TruncateLeft(whole, cut, "…")
 	}
 	return heading + v.colours.paint(faint, place) + " " + before + v.colours.paint(accent, found) + after + "\n"
 }

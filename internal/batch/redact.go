@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -154,24 +155,35 @@ func (j *redaction) writeDraft(f *File, out redact.Output) (err error) {
 			j.writePending()
 		}
 	default:
-		if d.file == nil {
-			err = j.create(d, 0o666)
-		}
-		if err == nil {
-			_, err = d.Write(out.Bytes)
-		}
-		if err == nil && out.Last {
-			err = d.close()
-		}
+		err = j.fill(d, out.Bytes, out.Last)
 	}
 	if err != nil || !out.Last {
-		return j.failure(d, err)
+		return err
 	}
 	j.drafts[f], j.current = d, nil
 	if j.InPlace && (len(j.drafts) >= waveFiles || j.size >= waveBytes) {
 		return errors.Join(j.settle(), j.publishWave())
 	}
 	return nil
+}
+
+// fill writes the next part of a draft. In place, a folder that can't be written to fails only its own files.
+func (j *redaction) fill(d *draft, data []byte, last bool) (err error) {
+	if d.file == nil && d.denied == nil {
+		if err = j.create(d, 0o666); j.InPlace && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)) {
+			d.denied = j.failure(d, err)
+		}
+	}
+	if d.denied != nil {
+		return nil
+	}
+	if err == nil {
+		_, err = d.Write(data)
+	}
+	if err == nil && last {
+		err = d.close()
+	}
+	return j.failure(d, err)
 }
 
 // writePending hands the small outputs to a goroutine.
@@ -181,12 +193,8 @@ func (j *redaction) writePending() {
 	j.writers.Go(func() error {
 		for _, w := range files {
 			w.draft.atOnce = true
-			err := j.create(w.draft, 0o666)
-			if err == nil {
-				_, err = w.draft.Write(w.data)
-			}
-			if err = errors.Join(err, w.draft.close()); err != nil {
-				return j.failure(w.draft, err)
+			if err := j.fill(w.draft, w.data, true); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -211,6 +219,9 @@ func (j *redaction) publishWave() error {
 		case d == nil:
 		case j.InPlace && !d.changed:
 			j.discard(d)
+		case d.denied != nil:
+			j.discard(d)
+			j.set.Failed(d.denied)
 		default:
 			if err := j.publish(d, j.place(f)); err != nil {
 				j.set.Failed(err)
@@ -229,7 +240,7 @@ func (j *redaction) flush() error {
 		return nil
 	}
 	for _, d := range j.drafts {
-		if !d.changed {
+		if !d.changed || d.denied != nil {
 			continue
 		}
 		file, err := os.Open(d.path)

@@ -45,6 +45,7 @@ type draft struct {
 	file    *os.File
 	packer  io.WriteCloser
 	changed bool
+	denied  error // why it could not be created, if that concerns its folder alone
 }
 
 func (o *output) openTree() (err error) {
@@ -77,7 +78,11 @@ func (o *output) openTree() (err error) {
 // makeFolder creates a folder that end gives the mode of its input, if it has one.
 func (o *output) makeFolder(path string, mode fs.FileMode) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil
+		if mode&0o200 != 0 || info.Mode() != mode {
+			return nil
+		}
+		o.made = append(o.made, &File{Path: path, mode: mode}) // an earlier run's mirror of a read-only folder
+		return writeError(path, os.Chmod(path, 0o700))
 	}
 	if !mode.IsDir() {
 		return writeError(path, os.MkdirAll(path, 0o777))
@@ -230,6 +235,8 @@ func (o *output) failure(d *draft, err error) error {
 		return writeError("standard output", err)
 	case o.InPlace:
 		return writeError(d.input.Path, err)
+	case o.tree && d != nil:
+		return writeError(fmt.Sprintf("%s (for %s)", o.Out, d.input.Path), err)
 	}
 	return writeError(o.Out, err)
 }

@@ -58,6 +58,8 @@ type Options struct {
 	Fields map[string]string
 	// NullNumbers writes null, and not a string, for a masked JSON number.
 	NullNumbers bool
+	// EveryKey makes a field of each repeat of a JSON key too, which is slower, so that each has a position.
+	EveryKey bool
 	// Steady says that the input is no live stream, so that no piece is Paused.
 	// Regular files and readers in memory are known to be steady; a file behind
 	// a decompressor or a buffer is not.

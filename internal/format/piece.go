@@ -40,6 +40,7 @@ type Piece struct {
 	format      Format
 	policy      *policy
 	nullNumbers bool
+	everyKey    bool
 	table       *table // nil unless the piece is CSV
 	sections    []section
 	preamble    int // where in buf the table's header starts; negative if in an earlier piece

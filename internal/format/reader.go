@@ -49,7 +49,7 @@ func (r *Reader) Next() (*Piece, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	p.Offset, p.form, p.nullNumbers = r.offset, r.src.form, r.opts.NullNumbers
+	p.Offset, p.form, p.nullNumbers, p.everyKey = r.offset, r.src.form, r.opts.NullNumbers, r.opts.EveryKey
 	p.Raw = p.form.original(p.buf[p.start:p.end])
 	r.offset += int64(len(p.Raw))
 	if p.Last = r.ended() && p.end == len(p.buf); p.Last {

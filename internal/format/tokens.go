@@ -26,7 +26,7 @@ func (j *parser) key(src []byte, i int) (next int, _ status) {
 		n = j.child(f.node, name)
 		*guess, next, j.expect = n, end+1, wantColon
 	}
-	switch p, once := j.p, n.word && !escaped && j.in == (place{}); {
+	switch p, once := j.p, n.word && !j.p.everyKey && !escaped && j.in == (place{}); {
 	case n.skip:
 	case once && n.epoch == j.epoch:
 		p.echoes = append(p.echoes, echo{n.field, int32(i + 1)})
