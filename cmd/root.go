@@ -65,6 +65,7 @@ Exit codes: 0 done; 1 a check failed; 2 an error; 3 a wrong or missing key.`,
 		vaultCommand(),
 		presetsCommand(),
 		modelCommand(),
+		evalCommand(),
 	)
 	return root
 }

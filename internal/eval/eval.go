@@ -7,10 +7,15 @@ package eval
 
 import (
 	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
 	"regexp"
 	"sync"
 	"unicode"
 
+	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/locate"
 )
 
@@ -62,6 +67,30 @@ func NewScore(scored locate.Types) *Score {
 		Types: map[locate.Type]*Tally{}, Unscored: map[locate.Type]int{},
 		scored: scored, personal: locate.DefaultTypes(),
 	}
+}
+
+// Run scores a locator on JSON Lines. Each row is searched as a plain text of its own.
+func Run(ctx context.Context, l *locate.Locator, scored locate.Types, rows io.Reader) (*Score, error) {
+	s, empty := NewScore(scored), true
+	for row, err := range Rows(rows) {
+		if err != nil {
+			return nil, err
+		}
+		found, err := l.Find(ctx, row.Text)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", row.Line, err)
+		}
+		s.Add(row, found)
+		empty = false
+	}
+	if empty {
+		return nil, hint.With(errors.New("no rows"), form)
+	}
+	if s.Hidden.Total == 0 && len(s.Unscored) > 0 {
+		err := fmt.Errorf("no label is a type that is scored: %s", s.unscored())
+		return nil, hint.With(err, "name labels as 'piighost presets types' does, and switch types on with --types")
+	}
+	return s, nil
 }
 
 var title = sync.OnceValue(func() *regexp.Regexp {
