@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"bytes"
 	"math/bits"
 	"slices"
 
@@ -89,7 +88,7 @@ var prefixes = func() (p [17]spelling) {
 // that never gives any.
 func (t *Text) consider(start, end int, wide bool) (quiet bool) {
 	word := ReadWord(t.bytes[start:end])
-	if word.Shape < Lower || word.Shape > twoHumps || word.Shape == Lower && word.size < 3 {
+	if word.Shape > Upper && word.Shape != twoHumps || word.Shape == Lower && end-start < 3 {
 		return true
 	}
 	entry := t.lexicon.Lookup(word.Key())
@@ -115,26 +114,6 @@ func (t *Text) consider(start, end int, wide bool) (quiet bool) {
 	return !seed
 }
 
-// excused reports whether a word's place shows that it is no name there.
-func (t *Text) excused(start, end int, word *Word, entry Entry) bool {
-	if word.size == 3 && beforeDate(t.bytes[end:]) {
-		return true
-	}
-	if t.inIdentifier(start, end) && (word.Shape == Lower || entry.Get(Given) < 2) {
-		return true
-	}
-	if word.Shape == Lower && (start > 0 && t.bytes[start-1] == '=' || end < len(t.bytes) && t.bytes[end] == '(') {
-		return true // a variable or a function
-	}
-	if word.Shape == Lower && entry.Get(SeedLower) == 0 {
-		// "road" and "way" are streets only soon after a house number.
-		before := t.bytes[max(start-24, 0):start]
-		return !bytes.ContainsAny(before[bytes.LastIndexByte(before, 0)+1:], scan.Digits)
-	}
-	// In a log, "Will" and "Block" start a message.
-	return entry.Get(Lowercase) >= 4 && entry.Get(AsPerson) <= 6 && entry.Get(Street) == 0 && t.Setting(start, end).logLike()
-}
-
 // follow makes a seed of the word after a title or a greeting. One short word
 // may come between, as in "name is".
 func (t *Text) follow(end int) {
@@ -154,33 +133,4 @@ func (t *Text) follow(end int) {
 			return
 		}
 	}
-}
-
-// inIdentifier reports whether a word is a part of a path, a dotted name or a key.
-func (t *Text) inIdentifier(start, end int) bool {
-	joins := func(i int) bool {
-		return t.glue.Has(i) && t.bytes[i] != '-' && t.words.Ends.Has(i) && t.words.Starts.Has(i+1)
-	}
-	if end < len(t.bytes) && (t.bytes[end] == '=' || t.bytes[end] == '[' || joins(end)) {
-		return true
-	}
-	// A capital before a dot is an initial or a title, as in J.Smith and Dr.Smith.
-	return start > 2 && joins(start-1) && !t.upper.Has(start-2) && !t.upper.Has(start-3)
-}
-
-// beforeDate reports whether rest is what follows the month or the weekday of
-// a time stamp: " 14 15:16", "  4 15:16", " Jun 14 15:16" or " 14, 2021".
-func beforeDate(rest []byte) bool {
-	if len(rest) > 4 && rest[0] == ' ' && rest[1] > '9' && rest[4] == ' ' {
-		rest = rest[4:]
-	}
-	digits := 0
-	for _, c := range rest[:min(len(rest), 6)] {
-		if c-'0' < 10 {
-			digits++
-		} else if c != ' ' && c != ',' && c != ':' {
-			return false
-		}
-	}
-	return digits >= 3 && (rest[2] == ' ' || rest[2] == ',' || len(rest) > 3 && (rest[3] == ' ' || rest[3] == ','))
 }

@@ -7,13 +7,12 @@ import (
 )
 
 // A Setting says what the line around a word looks like, which tells a log or a
-// table from prose, and chat without capitals from both. Each part is from 0 to 3.
+// table from prose, and chat without capitals from both. The counts are from 0 to 3.
 type Setting struct {
 	digits, capitals, glue, length uint8
+	// logLike says that the line has a time stamp, or is as full of numbers as if it had.
+	logLike bool
 }
-
-// logLike reports whether the line has as many digits as a time stamp gives it.
-func (s Setting) logLike() bool { return s.digits == 3 }
 
 // Setting looks at the word's line, up to 128 bytes before the word and 64 after it.
 func (t *Text) Setting(start, end int) Setting {
@@ -41,7 +40,18 @@ func (t *Text) Setting(start, end int) Setting {
 		capitals: level((capitals*100+n-1)/n, 1, 9, 40),
 		glue:     level(glue, 1, 4, 8),
 		length:   level(n, 14, 40, 100),
+		logLike:  digits >= 13 || digits >= 6 && (glue >= 8 || hasClock(t.bytes[from:to])),
 	}
+}
+
+// hasClock reports whether a line has a time with seconds.
+func hasClock(line []byte) bool {
+	for i := 1; i+3 < len(line); i++ {
+		if line[i] == ':' && line[i+3] == ':' && isDigit(line[i-1]) && isDigit(line[i+1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // span returns the bits of word w of a bitmap that stand for the bytes from..to.

@@ -13,10 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from corpus.people import listed, unaccented
-from corpus.rows import LOCATION, ORG, PERSON, read
 from spacy.vocab import Vocab
 from torch import Tensor, nn
+
+from .corpus.people import listed, unaccented
+from .corpus.rows import LOCATION, ORG, PERSON, read
 
 # For each language: the spaCy package whose vectors are read, how many of its words, and
 # how many clusters they form. Cluster 0 is for words without a vector.
@@ -122,9 +123,7 @@ def classify(inputs: Tensor, counts: list[Counter[str]]) -> Tensor:
         return torch.softmax(net.eval()(inputs), 1)
 
 
-def add_language(
-    words: dict[str, Word], counts: dict[str, Counter[str]], folder: Path, lang: str, first: int
-) -> None:
+def add_language(words: dict[str, Word], counts: dict[str, Counter[str]], folder: Path, lang: str, first: int) -> None:
     """Add what one language's vectors say. Its clusters are numbered from first."""
     package, size, count = VECTORS[lang]
     vocab = Vocab().from_disk(next(folder.glob(f"{package}/*/vocab")))
@@ -143,8 +142,7 @@ def add_language(
     table = nn.functional.normalize(table - table[list(usual.values())].mean(0))
     cluster = clusters(table[list(usual.values())], count).tolist()
     facts = [
-        [*(math.log(f / weight + 2e-6) / 3 + 3.5 for f in forms[w]), words[w].given, words[w].family]
-        for w in usual
+        [*(math.log(f / weight + 2e-6) / 3 + 3.5 for f in forms[w]), words[w].given, words[w].family] for w in usual
     ]
     vectors = table[[capitalised.get(w, row) for w, row in usual.items()]]
     inputs = torch.cat([vectors * 6, torch.tensor(facts)], 1)

@@ -8,10 +8,11 @@ import (
 	"context"
 	_ "embed"
 	"math"
+	"slices"
 	"sync"
 
+	"github.com/piighost/piighost/internal/scan"
 	"github.com/piighost/piighost/internal/tagger"
-	"github.com/piighost/piighost/internal/token"
 	"github.com/piighost/piighost/locate"
 )
 
@@ -22,16 +23,9 @@ var model = sync.OnceValue(func() *tagger.Model { return tagger.Load(modelFile) 
 
 var kindTypes = [tagger.Kinds]locate.Type{locate.Person, locate.Address, locate.Org, locate.Location}
 
-const (
-	// threshold is the least score of a finding. It is under a half because a
-	// leak is worse than a false mask.
-	threshold = 0.35
-	// A text with placeholders has mostly been redacted before. Within
-	// nearPlaceholder bytes of one, where the context is no longer what it was,
-	// a word that was passed over then is masked only from the score rethreshold.
-	nearPlaceholder = 40
-	rethreshold     = 0.9
-)
+// threshold is the least score of a finding. It is under a half because a leak
+// is worse than a false mask.
+const threshold = 0.35
 
 // A Lane finds names and addresses. It is safe for concurrent use.
 type Lane struct {
@@ -40,9 +34,11 @@ type Lane struct {
 }
 
 type scratch struct {
-	*tagger.Tagger
-	entities     []tagger.Entity
-	placeholders []token.Match
+	whole    *tagger.Tagger
+	entities []tagger.Entity
+	// skip marks the bytes that no name may take, and masked all that were found so far.
+	skip, masked scan.Bits
+	again
 }
 
 // New returns a lane for those of PERSON, ADDRESS, ORG and LOCATION that are on in types.
@@ -51,7 +47,9 @@ func New(types locate.Types) *Lane {
 	for kind, t := range kindTypes {
 		l.wanted[kind] = types[t]
 	}
-	l.pool.New = func() any { return &scratch{Tagger: tagger.New(model(), l.wanted)} }
+	l.pool.New = func() any {
+		return &scratch{whole: tagger.New(model(), l.wanted), again: again{part: tagger.New(model(), l.wanted)}}
+	}
 	return l
 }
 
@@ -63,37 +61,50 @@ func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([
 	}
 	s := l.pool.Get().(*scratch)
 	defer l.pool.Put(s)
-	s.Reset(text.Bytes)
+	s.skip, s.masked = blank(s.skip, text.Bytes), blank(s.masked, text.Bytes)
 	for _, span := range found {
-		if span.Type != locate.Person && span.Type != locate.Address && span.Type != locate.URL {
-			s.Skip(span.Start, span.End)
+		mark(s.masked, span.Start, span.End)
+		if !mayGrow(text.Bytes, span) {
+			mark(s.skip, span.Start, span.End)
 		}
 	}
-	s.entities = s.Tag(s.entities[:0])
+	var seeds scan.Bits
+	s.entities, seeds = s.whole.Tag(s.entities[:0], text.Bytes, s.skip)
 	for _, e := range s.entities {
-		if e.Score >= s.least(text.Bytes, e) {
+		if e.Score >= threshold && s.survives(text.Bytes, e) {
 			found = appendSpan(found, text.Bytes, e)
+			mark(s.masked, e.Start, e.End)
+		}
+	}
+	for at := seeds.Next(0); at >= 0; at = seeds.Next(at + 1) {
+		if e, ok := s.look(text.Bytes, s.masked, at); ok && s.survives(text.Bytes, e) {
+			found = appendSpan(found, text.Bytes, e)
+			mark(s.masked, e.Start, e.End)
 		}
 	}
 	return found, nil
 }
 
-// least returns the score that an entity needs to be a finding.
-func (s *scratch) least(text []byte, e tagger.Entity) float32 {
-	if e.Score < threshold {
-		return threshold
+// mayGrow reports whether an earlier finding is worth reading: a name or an
+// address that is less than its cell, or a URL, which can be allowed.
+func mayGrow(text []byte, s locate.Span) bool {
+	whole := (s.Start == 0 || text[s.Start-1] == 0) && (s.End == len(text) || text[s.End] == 0)
+	return (s.Type == locate.Person || s.Type == locate.Address) && !whole || s.Type == locate.URL
+}
+
+// blank returns a clear bitmap for text, reusing b's memory.
+func blank(b scan.Bits, text []byte) scan.Bits {
+	n := len(text)/64 + 1
+	b = slices.Grow(b[:0], n)[:n]
+	clear(b)
+	return b
+}
+
+// mark sets the bits from start up to end.
+func mark(b scan.Bits, start, end int) {
+	for ; start < end; start = start | 63 + 1 {
+		b[start>>6] |= ^uint64(0) >> (64 - min(end-start, 64)) << (start & 63)
 	}
-	from := max(e.Start-nearPlaceholder, 0)
-	s.placeholders = token.Find(s.placeholders[:0], text[from:min(e.End+nearPlaceholder, len(text))], nil)
-	for _, p := range s.placeholders {
-		if from+p.Start < e.End && e.Start < from+p.End {
-			return math.MaxFloat32
-		}
-	}
-	if len(s.placeholders) > 0 {
-		return rethreshold
-	}
-	return threshold
 }
 
 // appendSpan appends an entity, with the bracket that it leaves open.

@@ -31,11 +31,11 @@ CHECKED = {"porttinari", "common_voice"}
 SURE = 0.85
 
 
-def normal(run: Run, source: str) -> Iterator[Run]:
-    """Yield run under our convention."""
+def normal(run: Run, source: str, sure: float) -> Iterator[Run]:
+    """Yield run under our convention. A score under sure makes it UNKNOWN."""
     if run.label not in (PERSON, ADDRESS, ORG, LOCATION):
         yield Run(run.text)
-    elif run.score < SURE or (run.label == LOCATION and STREET.fullmatch(run.text)):
+    elif run.score < sure or (run.label == LOCATION and STREET.fullmatch(run.text)):
         yield Run(run.text, UNKNOWN)
     elif run.label != PERSON:
         yield run
@@ -57,16 +57,16 @@ def join_addresses(row: Row) -> Row:
     runs: list[Run] = []
     for run in row.runs:
         follows = len(runs) > 1 and runs[-2].label == ADDRESS and len(runs[-1].text) < 4
-        if follows and run.label in (ADDRESS, LOCATION):
+        if follows and run.label in (ADDRESS, LOCATION) and ("." not in runs[-1].text or run.text[0].isdigit()):
             runs[-2:] = [Run(runs[-2].text + runs[-1].text + run.text, ADDRESS)]
         else:
             runs.append(run)
     return replace(row, runs=runs)
 
 
-def load(path: Path) -> Iterator[Row]:
+def load(path: Path, sure: float = SURE) -> Iterator[Row]:
     for row in read(path):
-        runs = [new for run in row.runs for new in normal(run, row.source) if new.text]
+        runs = [new for run in row.runs for new in normal(run, row.source, sure) if new.text]
         yield join_addresses(replace(row, runs=runs))
 
 
@@ -81,7 +81,9 @@ def silver(folder: Path) -> tuple[list[Row], list[Row]]:
     train: list[Row] = []
     check: list[Row] = []
     for path in sorted(folder.glob("*.jsonl")):
-        for i, row in enumerate(load(path)):
-            aside = row.source in CHECKED and i % 3 == 0
-            (check if aside else train).append(replace(row, source="silver/" + row.source))
+        for i, (row, unfiltered) in enumerate(zip(load(path), load(path, 0), strict=True)):
+            if row.source in CHECKED and i % 3 == 0:
+                check.append(unfiltered)
+            else:
+                train.append(replace(row, source="silver/" + row.source))
     return train, check

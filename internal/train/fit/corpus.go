@@ -33,7 +33,7 @@ func readCorpus(path string) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	var rows []row
 	for lines := json.NewDecoder(file); lines.More(); {
 		var r row
