@@ -107,6 +107,8 @@ func Under(parent Kind, key []byte) Kind {
 		return Person
 	case (own.Kind == Place || own.Kind == Address) && (parent == Address || parent == Street):
 		return Street
+	case own.Kind == Opaque && parent.Secret() && parent != Opaque && parent != Cookie:
+		return Token
 	case own.Kind != None && own.Kind != Name:
 		return own.Kind
 	case parent == Cookie:

@@ -39,7 +39,7 @@ func TestUnder(t *testing.T) {
 	for path, want := range map[string]Kind{
 		"user.name": Person, "customers.name.first": Person, "address.city": Street, "city": Place,
 		"password.min_length": None, "password.value": Password, "card.number": Card, "pod.name": Name,
-		"user.id": None, "user.email": Email, "address.line1": Street,
+		"credentials.key": Token, "user.id": None, "user.email": Email, "address.line1": Street,
 	} {
 		kind := None
 		for key := range strings.SplitSeq(path, ".") {
@@ -81,5 +81,20 @@ func TestNeverSparesEveryCue(t *testing.T) {
 	}
 	if !Never([8]byte([]byte("kManager"))) {
 		t.Error("a logger's name is never a cue")
+	}
+}
+
+// No phrase may be hidden by another with the same letters or the same ending.
+func TestEveryPhraseIsFound(t *testing.T) {
+	for _, row := range table {
+		for phrase := range phrases(row) {
+			if row.flags&numberless != 0 {
+				phrase += " no"
+			}
+			m := Ending([]byte(phrase))
+			if row.kind < qualifier && (m.Kind != row.kind || row.flags&spoken != 0 && !m.Spoken) {
+				t.Errorf("%q gives %+v, want kind %d", phrase, m, row.kind)
+			}
+		}
 	}
 }

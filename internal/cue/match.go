@@ -351,7 +351,7 @@ var index = sync.OnceValue(func() *lookup {
 			if e.flags&numberless != 0 {
 				hash ^= withNumber
 			}
-			e.flags |= x.entries.Get(hash).flags & dotted
+			e.flags |= x.entries.Get(hash).flags // "s.s.n" is "ssn" too
 			*x.entries.At(hash) = e
 		}
 	}

@@ -140,7 +140,7 @@ var table = []row{
 		guest, passenger, traveler, traveller, tenant, landlord, buyer, seller, borrower, lender, insured, claimant,
 		beneficiary, recipient, sender, payee, payer, holder, subscriber, signer, signatory, witness, spouse, father, mother,
 		guardian, doctor, physician, nurse, attorney, supervisor, assignee, reporter, reviewer, approver, committer,
-		maintainer, requester, attendee, participant, resident, donor, client, staff, teacher, representative, profile,
+		maintainer, requester, attendee, participant, resident, donor, client, staff, teacher, representative,
 		created by, updated by, modified by, prepared by, approved by, reviewed by, submitted by, requested by, assigned to,
 		reported by, authored by, signed-off-by, bill to, ship to, sold to, kunde, kundin, patientin, mitarbeiter, arzt,
 		empfänger, absender, antragsteller, inhaber, kontakt, employé, médecin, destinataire, expéditeur, titulaire, auteur,

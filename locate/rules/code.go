@@ -27,6 +27,11 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 	if s.at(v.start) == '#' {
 		v.start = s.skipTo(v.start+1, v.end, blank)
 	}
+	// A field may start with a remark, as in "home: 555-0173".
+	remark := extent{v.start, s.skipTo(v.start, min(v.end, v.start+12), remarkByte)}
+	if v.closed && s.at(remark.end-1) == ' ' && count(s.of(remark), lower) > 0 {
+		v.start = remark.end
+	}
 	first := extent{v.start, s.codeEnd(kind, v)}
 	if kind == cue.Card || kind == cue.Account {
 		if end, ok := ident.IBAN(s.text[:v.end], v.start); ok {
@@ -120,7 +125,10 @@ func (s *search) continuesCode(kind cue.Kind, code, group extent, digits int) bo
 	return count(text, lower) == 0 || kind == cue.Phone
 }
 
-var phoneLead = scan.NewSet("+( ")
+var (
+	phoneLead  = scan.NewSet("+( ")
+	remarkByte = scan.NewSet(letters + ".: ")
+)
 
 // skipCodeGap passes what may stand between two groups of a number.
 func (s *search) skipCodeGap(kind cue.Kind, i int) int {

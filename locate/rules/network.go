@@ -75,7 +75,7 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
 		return !s.afterVersionWord(e.start, 1)
 	case letter.Has(before), letter.Has(after): // v2.7.0.3
-		return octets[0] > 40 && toLower(before) != 'v' && octets[3] != 0
+		return s.follows(e.start, "ip") || octets[0] > 40 && toLower(before) != 'v' && octets[3] != 0
 	case before == '/' && alnum.Has(s.at(e.start-2)):
 		product := s.back(e.start-1, labelByte)
 		named := oneOf(s.at(product-1), " (\"\n\x00") && letter.Has(s.at(product))
@@ -85,27 +85,30 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return octets[0] >= 10 && !s.isFileName(e.end)
 	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
 		return false // 1.2.3.4-beta
+	case small && octets[1] == 0 && octets != [4]int{1, 0, 0, 1}, before == ':' && digit.Has(s.at(e.start-2)) && s.at(e.start-3) == '(':
+		return false // 8.0.0.0, or Debian's (2:4.35.1.2)
 	case small:
 		return !s.afterVersionWord(e.start, 4)
 	}
 	return !s.afterVersionWord(e.start, 1)
 }
 
-// afterVersionWord reports whether one of the last n words before i says that a
-// version follows, and no later one that an address does.
+// afterVersionWord reports whether the words before i say that a version follows.
+// A word such as "upgraded" may stand up to n words before it.
 func (s *search) afterVersionWord(i, n int) bool {
-	for ; n > 0; n-- {
-		if n > 1 { // past another version, or the number of an RFC
-			i = s.back(s.back(i, spaceByte), versionByte)
-		}
+	for direct := true; n > 0; n-- {
 		w := s.wordBefore(i)
-		if w.start == w.end || is(s.of(w), networkWord) {
-			break
+		if n > 1 && w.start == w.end { // past another version, or the number of an RFC
+			w = s.wordBefore(s.back(w.end, versionByte))
 		}
-		if is(s.of(w), versionWord) || s.follows(w.end, "version") {
+		word := s.of(w)
+		if is(word, changeWord) || direct && (is(word, versionWord) || s.follows(w.end, "version")) {
 			return true
 		}
-		i = w.start
+		if len(word) == 0 || is(word, networkWord) {
+			break
+		}
+		i, direct = w.start, direct && is(word, copula|conjunction)
 	}
 	return false
 }

@@ -83,15 +83,21 @@ func (s *search) numberAt(start, first int) int {
 	if counter || minutes || !s.startsNumber(start) {
 		return 0
 	}
+	text := s.text
+	for _, end := range [...]int{start + len("536-41-8274"), start + len("415-555-0173")} {
+		if s.startsWord(end) {
+			text = text[:end]
+		}
+	}
 	rule := ruleCard
 	end, name, ok := s.card(start, first)
 	if !ok {
 		rule = ruleNationalID
-		end, name, ok = ident.NationalIDAt(s.text, start)
+		end, name, ok = ident.NationalIDAt(text, start)
 	}
 	if !ok && size <= 5 {
 		rule, name = rulePhone, table[rulePhone].name
-		if end, ok = ident.Phone(s.text, start); !ok {
+		if end, ok = ident.Phone(text, start); !ok {
 			end, ok = start+len("415 555 0173"), s.isHintedPhone(start)
 		}
 	}
@@ -100,6 +106,11 @@ func (s *search) numberAt(start, first int) int {
 	}
 	s.addAs(rule, name, start, end)
 	return end
+}
+
+// startsWord reports whether a capitalised word starts at i. Text out of a PDF has such labels right after a number.
+func (s *search) startsWord(i int) bool {
+	return upper.Has(s.at(i)) && s.skipTo(i+1, i+4, lower) == i+4
 }
 
 // isHintedPhone reports whether groups that columns of figures have too stand at i, as in "find me at 415 555 0173".
@@ -129,7 +140,7 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 	size := first - start
 	if size >= 13 && size <= 19 {
 		name, ok = ident.Card(s.text[start:first])
-		goesOn := identByte.Has(s.at(first)) || oneOf(s.at(first), ".-") && digit.Has(s.at(first+1))
+		goesOn := identByte.Has(s.at(first)) && !s.startsWord(first) || oneOf(s.at(first), ".-") && digit.Has(s.at(first+1))
 		negative := s.at(start-1) == '-' && !s.follows(start, "card-")
 		return first, name, ok && !goesOn && !negative
 	}
@@ -207,7 +218,7 @@ func (s *search) plus(i int) {
 }
 
 func (s *search) phone(i int) {
-	if end, ok := ident.Phone(s.text, i); ok {
+	if end, ok := ident.Phone(s.text, i); ok && !s.afterMachineKey(i) {
 		s.add(rulePhone, i, end)
 	}
 }

@@ -94,16 +94,31 @@ func (s *search) endsName(i int, v value) bool {
 // person reads the value of a key such as "first_name".
 func (s *search) person(v value) bool {
 	e, words := s.name(v, !v.spoken)
+	if v.closed && !v.doubtful && e.end < v.end-1 && isOddName(s.of(v.extent)) {
+		e, words = extent{min(e.start, v.end-1), v.end}, 1
+	}
 	text := s.of(e)
 	if words == 0 || len(text) < 2 || is(text, keyword) || isNameLabel(text) || v.doubtful && !s.endsName(e.end, v) {
 		return false
 	}
 	// In small letters it may be a variable or a file.
-	if !capitalised(text) && (cue.OfKey(text) != cue.None || bytes.IndexByte(text, '.') > 0 || !v.closed && is(text, common)) {
+	if !capitalised(text) && (cue.OfKey(text) != cue.None || isDomain(text) || !v.closed && is(text, common)) {
 		return false
 	}
 	return s.add(ruleName, e.start, e.end)
 }
+
+// isOddName reports whether a whole field that reads as no name may be one all
+// the same, as "Bank" and "O'Neil (née Smith)" are.
+func isOddName(text []byte) bool {
+	if len(text) > 64 || count(text, wordByte) < 2 || count(text, digit) > 2 || !all(text, oddNameByte) || isStandIn(text) {
+		return false
+	}
+	first, _, _ := bytes.Cut(text, []byte(" "))
+	return !isSentence(text) && !is(first, askingWord|common)
+}
+
+var oddNameByte = scan.NewSet(alnums + " -'.,()/&" + scan.High)
 
 // fullName reads the value of a key such as "customer", which need not be a name at all.
 func (s *search) fullName(v value) bool {

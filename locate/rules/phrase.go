@@ -71,7 +71,6 @@ var phraseTable = []phraseRow{
 	{"^uid=*", (*search).idName},
 	{"^acls to: *", (*search).loginList},
 	{"^permissions: set(*", (*search).loginList},
-	{"^leaserenewer:*@", (*search).loginName},
 
 	// Home folders, and people's pages.
 	{"/^home/*", (*search).homeName},

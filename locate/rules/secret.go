@@ -57,6 +57,9 @@ func (s *search) isPassword(e extent, v value) bool {
 	case v.doubtful:
 		return isStrong(text)
 	case is(v.key, weakKey) && s.isWholeKey(v): // "pass: 12", "PWD=/tmp"
+		if v.closed && count(text, digit) > 0 && count(text, letter) > 0 {
+			return !isPath(text)
+		}
 		word := len(text) >= 6 && all(text, letter) && !isOrdinary(text)
 		return isStrong(text) || word && (s.at(e.end) != ' ' && s.at(e.end) != '`' || s.at(e.start-1) == '=')
 	case v.closed:
@@ -87,7 +90,7 @@ func (s *search) isWholeKey(v value) bool {
 }
 
 // isLabel reports whether a quoted value is what a form or a message says about
-// a password: "Password", "Enter your password", "This field is required."
+// a password: "Password:", "Enter your password", "This field is required."
 func isLabel(text []byte) bool {
 	if !capitalised(text) {
 		return len(bytes.TrimSpace(text)) == 0
@@ -102,7 +105,7 @@ func isLabel(text []byte) bool {
 		m := cue.Ending(word)
 		cued = cued || m.Kind == cue.Password && m.Start == 0
 	}
-	return cued || words > 3 && oneOf(text[len(text)-1], ".?")
+	return cued && (words > 1 || text[len(text)-1] == ':') || words > 3 && oneOf(text[len(text)-1], ".?")
 }
 
 // isOpaqueSecret reports whether the value of a key such as "key" or "sig" looks like a secret.
@@ -111,11 +114,12 @@ func (s *search) isOpaqueSecret(e extent, v value) bool {
 	if len(text) < 16 || !all(text, opaqueByte) || !isRandom(text) || isPath(text) || s.has(e.start, "sha") || s.has(e.start, "0x") {
 		return false
 	}
-	if bytes.Count(text, []byte("/"))*12 > len(text) { // an object's path in a store
+	slashes, dashes := bytes.Count(text, []byte("/")), count(text, dash)
+	if slashes*12 > len(text) || count(text, upper) == 0 && slashes+dashes > 1 && !isUUID(text) { // an object's name in a store
 		return false
 	}
 	// A hash or a UUID under a bare "key" names a thing, unless it is in a URL's query.
-	isHash := count(text, hex)+count(text, dash) == len(text)
+	isHash := count(text, hex)+dashes == len(text)
 	return !isHash || !s.isWholeKey(v) || oneOf(s.at(v.lead-1), "?&")
 }
 

@@ -18,7 +18,7 @@ var (
 
 // spoken looks at a word that may end a cue in running text, such as "password" in "my password is hunter2".
 func (s *search) spoken(w extent) {
-	w.end += toInt(s.at(w.end) == '2') // CVV2
+	w.end += toInt(s.at(w.end) == '2' && !digit.Has(s.at(w.end+1))) // CVV2
 	if s.has(w.start, "password's ") {
 		s.spokenValue(cue.Password, value{key: s.of(w), lead: w.start, spoken: true}, w.end+len("'s "), false)
 	}

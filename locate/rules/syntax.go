@@ -134,7 +134,8 @@ func (s *search) isVariable(name extent, v value) bool {
 	case dots > 0:
 		return v.spaced || argument || cued || dots > 1 || is(text[:bytes.IndexByte(text, '.')], keyword|common)
 	case v.spaced: // or a line of an INI file
-		goesOn := !s.endsLine(name.end) && !oneOf(s.at(s.skip(name.end, blank)), "#;")
+		next := s.wordAfter(name.end)
+		goesOn := oneOf(s.at(next.start), "+-*/%|&?:<>=!,)") || is(s.of(next), keyword|functionWord)
 		indented := blank.Has(s.at(v.lead - 1))
 		return snake || camel || goesOn || len(text) < 4 || indented && (cued || is(text, common))
 	}

@@ -97,7 +97,7 @@ func (s *search) isBareUsername(e extent, v value) bool {
 		return (before != ' ' && (before != '\t' || plain)) && s.endsLine(e.end) && !is(text, common)
 	case v.doubtful:
 		hyphenated := digits == 0 && bytes.IndexByte(text, '-') >= 0
-		return !plain && !hyphenated && !isNumbered(text) && count(text, lower) > 0
+		return !plain && !hyphenated && (digits <= 4 || !isNumbered(text)) && count(text, lower) > 0
 	case is(text, common|functionWord):
 		return s.at(e.start-1) == '=' && !passed && !s.follows(v.lead, ", ")
 	case s.at(e.start-1) == '=', v.argument, !plain:
@@ -114,10 +114,21 @@ func (s *search) isBareUsername(e extent, v value) bool {
 	return oneOf(s.at(e.end), ",.") || is(s.of(s.wordAfter(e.end)), loginVerb)
 }
 
+// spacedUsername reads a name with a space in it, which some systems allow for a login.
+func (s *search) spacedUsername(v value) bool {
+	text := s.of(v.extent)
+	first, last, _ := bytes.Cut(text, []byte(" "))
+	if s.fullName(v) {
+		return true
+	}
+	return len(last) > 0 && !v.doubtful && all(last, nameByte) && isOddName(text) && !isOrdinary(first) && !isOrdinary(last) &&
+		cue.OfKey(text) == cue.None && s.add(ruleUsername, v.start, v.end)
+}
+
 // actor reads the login name under a key such as "owner" or "created_by".
 func (s *search) actor(v value) bool {
 	byKey := len(v.key) > 2 && bytes.EqualFold(v.key[len(v.key)-2:], []byte("by"))
-	if !lower.Has(s.at(v.start)) || !byKey && !is(v.key, actorKey) || is(s.of(s.loginAt(v.start, v.end)), common) {
+	if !lower.Has(s.at(v.start)) || !byKey && !is(v.key, actorKey) || is(s.of(s.wordAfter(v.start)), common|firmWord) {
 		return false
 	}
 	return s.username(v, ruleUsername)
@@ -148,7 +159,7 @@ func (s *search) spokenUser(v value, i int) {
 	}
 	name := s.loginAt(at, v.end)
 	text := s.of(name)
-	if len(text) < 2 || count(text, wordByte) == 0 || s.isUsedInCode(name) || s.at(name.end) == '/' {
+	if len(text) < 2 || !wordByte.Has(text[0]) || s.isUsedInCode(name) || s.at(name.end) == '/' {
 		return
 	}
 	if !isAccount(text) && (isOrdinary(text) || cue.OfKey(text) != cue.None || len(text) < 5 && count(text, lower) == 0) {

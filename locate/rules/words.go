@@ -45,6 +45,7 @@ const (
 	unitWord
 	machineKey
 	versionWord
+	changeWord
 	networkWord
 	fileSuffix
 	topLevel
@@ -143,7 +144,8 @@ var wordLists = [...]struct {
 	{machineKey, `trace span traceid spanid order invoice request seq serial offset size bytes timestamp ts nonce checksum
 		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
 	{versionWord, `version versions ver v release build firmware fw kernel section sections sec chapter clause paragraph rev
-		revision upgrade upgraded upgrading downgrade bump bumped bios driver rfc sdk versión versão versione versie oid`},
+		revision rv jdk openjdk bios driver rfc sdk versión versão versione versie oid`},
+	{changeWord, `upgrade upgraded upgrading downgrade downgraded bump bumped unpacking`},
 	{networkWord, `ip addr address host peer dns gateway via src dst remote nameserver resolver ping`},
 	{fileSuffix, `png jpg jpeg gif svg webp ico css js jsx ts tsx json yaml yml toml xml html htm php txt log csv pdf doc docx
 		xls xlsx gz tgz bz2 xz tar zip jar war dll exe msi rpm deb whl gem nupkg bin conf cfg ini properties pem crt cer key
