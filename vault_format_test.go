@@ -49,7 +49,7 @@ func openByTheManual(t *testing.T, path string) *opened {
 		}
 		return plain
 	}
-	rows, err := database(t, path).Query("SELECT space, key, data FROM box ORDER BY space, key")
+	rows, err := database(t, path).Query("SELECT space, key, data FROM box ORDER BY space, key < 0, key")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func openByTheManual(t *testing.T, path string) *opened {
 	var dataKey []byte
 	for rows.Next() {
 		var space, box []byte
-		var key uint64
+		var key int64
 		if err := rows.Scan(&space, &key, &box); err != nil {
 			t.Fatal(err)
 		}
@@ -66,7 +66,7 @@ func openByTheManual(t *testing.T, path string) *opened {
 			continue
 		}
 		v.nonces = append(v.nonces, box[:24])
-		plain := unseal(derived(dataKey, "seal"), box, binary.BigEndian.AppendUint64(space, key))
+		plain := unseal(derived(dataKey, "seal"), box, binary.BigEndian.AppendUint64(space, uint64(key)))
 		if key>>32 == 0 {
 			v.plain = append(v.plain, plain...)
 		}
@@ -146,6 +146,7 @@ func TestUnusableFilesAreLeftAlone(t *testing.T) {
 	for change, want := range map[string]string{
 		"PRAGMA user_version = 2":                                "written by a newer piighost",
 		"PRAGMA application_id = 0":                              "not a piighost vault",
+		"DELETE FROM box WHERE space > zeroblob(16)":             "damaged",
 		"DROP TABLE box":                                         "damaged",
 		"DELETE FROM box WHERE space = zeroblob(16)":             "damaged",
 		"DELETE FROM box WHERE key = 0 AND space > zeroblob(16)": "damaged",

@@ -241,9 +241,11 @@ func (l *ledger) commit() ([]byte, error) {
 	if err := l.flush(); err != nil || !l.changed {
 		return nil, err
 	}
-	l.Version++
-	if l.Created == 0 {
+	if l.Version++; l.Version == 1 {
 		l.Created = l.now
+		if err := l.vault.register(l.tx, string(l.Name)); err != nil {
+			return nil, err
+		}
 	}
 	plain, err := json.Marshal(l.head)
 	if err != nil {

@@ -15,21 +15,12 @@ type Summary struct {
 	Created, Used time.Time
 }
 
-// Kind returns what the vault holds.
-func (v *Vault) Kind() (kind Kind, err error) {
-	err = v.store.View(func(tx Tx) error {
-		kind, err = v.kind(tx)
-		return err
-	})
-	return kind, err
-}
-
 // spaces returns the space of the named thread, or with the name "" those of all threads, in order.
 func (v *Vault) spaces(thread string) (spaces []Space, err error) {
 	err = v.store.View(func(tx Tx) error {
 		if thread != "" {
 			spaces = []Space{v.space(thread)}
-			_, err = v.admit(tx, Threaded)
+			err = v.admit(tx, thread)
 		} else {
 			spaces, err = tx.Spaces()
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"iter"
 	"slices"
 
@@ -47,6 +48,7 @@ type merger struct {
 	pending map[*intake]bool // those with something to write
 	data    []byte           // the gathered records
 	records int
+	kind    Kind // of the shards so far
 	added   int
 	shard   string // the latest, for messages
 }
@@ -105,8 +107,14 @@ func (m *merger) intake(name string) (*intake, error) {
 	if in := m.threads[name]; in != nil {
 		return in, nil
 	}
-	if err := m.vault.claim(m.tx, kindOf(name)); err != nil {
-		return nil, hint.With(err, "a vault holds either one conversation or named threads, and so must all its shards")
+	const advice = "a vault holds either one conversation or named threads, and so must all its shards"
+	if m.kind = cmp.Or(m.kind, kindOf(name)); m.kind != kindOf(name) {
+		return nil, fail(ErrKind, advice, "%s is of another kind than the shards before it", m.shard)
+	}
+	if err := m.vault.admit(m.tx, name); errors.Is(err, ErrKind) {
+		return nil, hint.With(err, advice)
+	} else if err != nil {
+		return nil, err
 	}
 	l, err := m.vault.openLedger(m.tx, m.vault.space(name))
 	if err != nil {

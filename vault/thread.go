@@ -56,18 +56,10 @@ func (v *Vault) Thread(name string) (*Thread, error) {
 	t.timer = time.AfterFunc(lease, func() { t.stale.Store(true) })
 	t.drop()
 	err := v.store.View(func(tx Tx) error {
-		if _, err := v.admit(tx, kindOf(name)); err != nil {
+		if err := v.admit(tx, name); err != nil {
 			return err
 		}
-		l, err := t.sync(tx)
-		if err != nil || t.box != nil {
-			return err
-		}
-		// To start again at 1 in a thread that lost its head would issue numbers twice.
-		boxes, err := l.tx.Get(t.space, 1)
-		if err == nil && boxes[0] != nil {
-			err = v.headless()
-		}
+		_, err := t.sync(tx)
 		return err
 	})
 	if err != nil {
@@ -158,14 +150,13 @@ func (t *Thread) update(f func(*ledger) error) error {
 	if t.vault == nil {
 		return f(&ledger{head: t.head, now: now()})
 	}
-	store := t.vault.store
-	if t.version == 0 {
-		if err := store.Update(func(tx Tx) error { return t.vault.claim(tx, kindOf(t.name)) }); err != nil {
-			return err
-		}
-	}
 	var box []byte
-	err := store.Update(func(tx Tx) error {
+	err := t.vault.store.Update(func(tx Tx) error {
+		if t.version == 0 {
+			if err := t.vault.admit(tx, t.name); err != nil {
+				return err
+			}
+		}
 		l, err := t.sync(tx)
 		if err == nil {
 			err = f(l)

@@ -30,21 +30,8 @@ const (
 	Reserved = token.Reserved // the typed placeholder, which restores as typed
 )
 
-// The keys of the boxes in the zero Space.
-const (
-	headerKey = 0
-	kindKey   = 1
-)
-
-// A Kind says what a vault holds. The first write settles it.
-type Kind string
-
-// The kinds of vault.
-const (
-	Unused       Kind = ""
-	Conversation Kind = "conversation"
-	Threaded     Kind = "threads"
-)
+// headerKey is the key of the header, in the zero Space.
+const headerKey = 0
 
 // A Vault is an open store with its keys. It is safe for concurrent use.
 type Vault struct {
@@ -170,41 +157,3 @@ func (v *Vault) unseal(space Space, key int64, box []byte) ([]byte, error) {
 }
 
 func (v *Vault) damaged(reason string) error { return Damaged(v.store.String(), reason) }
-
-func (v *Vault) headless() error { return v.damaged("a thread's head is gone") }
-
-func (v *Vault) kind(tx Tx) (Kind, error) {
-	boxes, err := tx.Get(Space{}, kindKey)
-	if err != nil || boxes[0] == nil {
-		return Unused, err
-	}
-	plain, err := v.unseal(Space{}, kindKey, boxes[0])
-	return Kind(plain), err
-}
-
-func kindOf(thread string) Kind {
-	if thread == "" {
-		return Conversation
-	}
-	return Threaded
-}
-
-// admit returns the vault's kind, and an error if it is neither want nor Unused.
-func (v *Vault) admit(tx Tx, want Kind) (Kind, error) {
-	kind, err := v.kind(tx)
-	switch {
-	case err != nil || kind == want || kind == Unused:
-		return kind, err
-	case kind == Threaded:
-		return kind, fail(ErrKind, "name one with --thread or PIIGHOST_THREAD", "%s holds named threads", v.store)
-	}
-	return kind, fail(ErrKind, "leave out --thread, or use another vault for threads", "%s holds one conversation, not named threads", v.store)
-}
-
-// claim settles the vault's kind, or returns an error if it is of the other.
-func (v *Vault) claim(tx Tx, want Kind) error {
-	if kind, err := v.admit(tx, want); err != nil || kind == want {
-		return err
-	}
-	return tx.Put(Space{}, kindKey, v.sealer.seal([]byte(want), place(Space{}, kindKey)))
-}

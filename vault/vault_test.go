@@ -116,6 +116,8 @@ func TestMergeCounters(t *testing.T) {
 		first := shard("", email("a"), email("b"), typed(emailID(4)))
 		_, err := p.vault(t).Merge(shards(t, first, shard("", email("z"))))
 		failsWith(t, err, vault.ErrClash)
+		_, err = p.vault(t).Merge(shards(t, shard("", hashed(email("a"))), shard("named", hashed(email("a")))))
+		failsWith(t, err, vault.ErrKind)
 		equal(t, must(p.vault(t).Kind()), vault.Unused)
 
 		// The same value under another type is a second placeholder, and no clash.
