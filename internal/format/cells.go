@@ -168,11 +168,7 @@ func (d dialect) skim(src []byte, start, aim int, more bool) int {
 		if i < quote && (src[i] == '\n' || quote-i > 1 && bytes.IndexByte(src[i:quote], '\n') >= 0) {
 			lastFrom, lastTo = i, quote
 		}
-		before := quote
-		for before > i && src[before-1] == ' ' {
-			before--
-		}
-		if i = quote + 1; quote < len(src) && (before == start || src[before-1] == d.comma || src[before-1] == '\n') {
+		if i = quote + 1; quote < len(src) && d.startsCell(src[start:quote]) {
 			if _, next, ok := d.quotedCell(src, i, more, false); ok {
 				i = next
 			}
@@ -182,6 +178,19 @@ func (d dialect) skim(src []byte, start, aim int, more bool) int {
 		return len(src)
 	}
 	return lastFrom + lineStart(src[lastFrom:], lastTo-lastFrom)
+}
+
+// startsCell reports whether a cell starts after rows, which ends outside quotes.
+func (d dialect) startsCell(rows []byte) bool {
+	n := len(rows)
+	for n > 0 && rows[n-1] == ' ' {
+		n--
+	}
+	if n > 0 && rows[n-1] == d.comma {
+		return true
+	}
+	rows = bytes.TrimSuffix(rows[:n], []byte(bom))
+	return len(rows) == 0 || rows[len(rows)-1] == '\n'
 }
 
 // value returns the cell's value, in scratch if it has escapes.

@@ -125,6 +125,9 @@ func (p *Piece) cutField() (context []byte) {
 	if p.To = f.End; !p.Paused {
 		p.To = gapBefore(p.text, own, f.End-(f.End-own)/4)
 	}
+	if !p.Paused && p.source(p.To, false) == p.start { // the gap was inside the first escape
+		p.To = f.End
+	}
 	p.end = p.source(p.To, false)
 	before := p.text[f.Start:p.To]
 	return bytes.Clone(before[contextBehind(before, len(before)):])

@@ -81,7 +81,7 @@ func (r *Reader) ended() bool { return r.src.err != nil }
 // at the input's end, and only what is due if it has stalled.
 func (r *Reader) visible(p *Piece, limit int) int {
 	if r.have(p, limit+1) {
-		return limit
+		return charStart(p.buf, limit)
 	}
 	if p.final = r.ended(); p.final {
 		return len(p.buf)

@@ -52,8 +52,9 @@ func (l *longRow) decode(p *Piece) {
 	case finished:
 		*l = longRow{}
 	case len(cells) > 0 && !p.Paused && window.start-p.start > pieceSize/4:
-		p.end = cells[len(cells)-1].end
-		p.end = p.table.separator(p.buf, p.end) + 1
+		if p.end = window.start; window.form != bare {
+			p.end -= len(`"`)
+		}
 		*l = longRow{open: true, column: l.column}
 	default:
 		var context []byte

@@ -41,6 +41,15 @@ func wide(text string) string {
 	return string(out)
 }
 
+func TestUTF16IsCutBetweenCharacters(t *testing.T) {
+	smallPieces(t, 1<<10)
+	in := wide(`{"a":"` + strings.Repeat("字", 2000) + `","b":"X"}`)
+	got := rewrite(t, strings.NewReader(in), "", Options{Only: []string{"b"}}, "X", Edit{With: []byte("X")})
+	if got != in {
+		t.Error("a long string that is not searched has changed")
+	}
+}
+
 func TestNumbers(t *testing.T) {
 	got := rewrite(t, strings.NewReader(`{"N":"N","b":"a N","c":"[\"N\"]"}`), "", Options{}, "N", Edit{With: []byte("1e3"), Number: true})
 	if want := `{"1e3":1e3,"b":"a 1e3","c":"[1e3]"}`; got != want {

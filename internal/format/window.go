@@ -42,7 +42,12 @@ func gapBefore(text []byte, floor, i int) int {
 			return floor + n + 1
 		}
 	}
-	for n := i; n > max(floor, i-utf8.UTFMax); n-- {
+	return max(floor, charStart(text, i))
+}
+
+// charStart returns the start of the character that text[i] is part of, or i if it is part of none.
+func charStart(text []byte, i int) int {
+	for n := i; n >= 0 && n > i-utf8.UTFMax; n-- {
 		if n == len(text) || utf8.RuneStart(text[n]) {
 			return n
 		}
