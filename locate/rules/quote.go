@@ -34,7 +34,7 @@ func (s *search) quoted(i int) extent {
 			if j++; s.at(j) == quote && escaped == 0 {
 				escaped = j
 			}
-		case c == quote && s.at(j+1) == quote && j > i+1 && alnum.Has(s.at(j+2)):
+		case c == quote && s.at(j+1) == quote && j > i+1 && j < i+reach && alnum.Has(s.at(j+2)):
 			j++ // doubled, as in SQL
 		case c == quote:
 			return extent{i + 1, j}

@@ -91,7 +91,7 @@ func (s *search) isExpression(e extent, v value) bool {
 	case name.start == name.end:
 		return v.code
 	case digit.Has(s.text[start]):
-		return v.code && oneOf(s.at(name.end), "*+")
+		return (v.code || v.spaced && name.end-start < 3) && oneOf(s.at(name.end), "*+")
 	case name.end < e.end:
 		return s.isCall(name, e, v)
 	}
@@ -130,7 +130,7 @@ func (s *search) isVariable(name extent, v value) bool {
 	case v.code:
 		return words || dots > 0 || cued || len(text) < 5 || camel && count(text, upper) > 1 && !isRandom(text)
 	case !words:
-		return false
+		return dots > 0 && v.spaced && all(suffix(text), letter) && !isRandom(suffix(text))
 	case dots > 0:
 		return v.spaced || argument || cued || dots > 1 || is(text[:bytes.IndexByte(text, '.')], keyword|common)
 	case v.spaced: // or a line of an INI file
