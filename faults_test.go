@@ -33,12 +33,12 @@ func TestKillLeavesNoPartOfAFile(t *testing.T) {
 		yes '<EMAIL_1>' | head -n 900000 >&3; kill -9 $!; wait $!; ls -A | grep -v v.db`, "in\nmasked\n")
 }
 
-func TestDraftsOfAKilledRunAreRemovedAndNotRead(t *testing.T) {
+func TestDraftsOfAKilledRunAreRemovedAndNotMirrored(t *testing.T) {
 	prints(t, t.TempDir(), `mkdir raw; echo ada@example.com > raw/a; echo {} > raw/.piighost-baseline.json; mkfifo in
 		piighost redact --out clean raw in & exec 3> in
 		piighost redact --out clean raw; ls -A clean | grep -c piighost-
 		kill -9 $!; wait $!; echo bob@example.com | tee $(ls -d clean/.piighost-[A-Z2-7]*/ | head -n 1)part > /dev/null
-		piighost locate --check clean; piighost redact --out clean raw; ls -A clean`, "2\n.piighost-baseline.json\na\n")
+		piighost locate clean | wc -l; piighost redact clean | grep -c EMAIL; piighost redact --out clean raw; ls -A clean`, "2\n1\n1\n.piighost-baseline.json\na\n")
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {

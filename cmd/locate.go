@@ -63,7 +63,7 @@ func (f *locateFlags) run(c *cobra.Command, paths []string) (err error) {
 	defer func() { err = errors.Join(err, pipeline.Close()) }()
 	ctx, cancel := within(interruptible(c.Context()), pipeline)
 	defer cancel()
-	pipeline.Input.EveryKey = true
+	pipeline.Input.EveryKey, f.filter.Drafts = true, true
 	set, err := f.list(paths, pipeline.Input)
 	if err != nil {
 		return err

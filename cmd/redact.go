@@ -62,7 +62,7 @@ func (f *redactFlags) run(c *cobra.Command, paths []string) (err error) {
 	if f.numbers != "string" && f.numbers != "null" {
 		return fmt.Errorf("--numbers is string or null, not %q", f.numbers)
 	}
-	pipeline, err := f.maskFlags.open()
+	pipeline, err := f.open()
 	if err != nil {
 		return err
 	}

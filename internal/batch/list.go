@@ -55,7 +55,11 @@ func newFile(path, rel string, info fs.FileInfo) *File {
 
 // A Filter chooses among the files in a folder. A pattern without a slash
 // matches a name at any depth, and one with a slash a path from the folder.
-type Filter struct{ Include, Exclude []string }
+type Filter struct {
+	Include, Exclude []string
+	// Drafts also takes what a killed run left behind: no input to mirror, but a gate must see it.
+	Drafts bool
+}
 
 // A Set is the inputs of a run, in a fixed order.
 type Set struct {
@@ -139,7 +143,7 @@ func (s *Set) walk(folder *File, below string, filter Filter, included bool) {
 		name := entry.Name()
 		at := path.Join(below, name)
 		wanted := included || matches(filter.Include, at, name)
-		if name == ".git" || isDraft(name) || matches(filter.Exclude, at, name) || !wanted && !entry.IsDir() {
+		if name == ".git" || isDraft(name) && !filter.Drafts || matches(filter.Exclude, at, name) || !wanted && !entry.IsDir() {
 			continue
 		}
 		full := filepath.Join(folder.Path, name)
