@@ -120,6 +120,8 @@ func needs(kind Kind, before *Token, tokens []Token) float32 {
 	case kind == Person && lone && first.Shape != Title && first.Shape != twoHumps &&
 		e.Get(Given)+e.Get(Family) == 0 && e.Get(AsPerson) < 7:
 		return 0.97
+	case kind == Person && lone && first.Shape == Lower && e.Get(Lowercase) >= 4 && e.Get(Frequency) >= 5:
+		return 0.9 // "to mark the bill"
 	case !first.Setting.logLike:
 		return 0
 	case kind == Address && first.Shape == Lower && !slices.ContainsFunc(tokens, func(t Token) bool { return t.Shape == Title }):

@@ -22,6 +22,8 @@ var cases = []string{
 	"Tell ‹Mark› to mark the bill as paid.",
 	"That is ‹Priya›'s laptop.",
 	"Hi ‹Tom›,\r\n\r\nThe report is attached.\r\n\r\nBest regards,\r\n‹Hannah Okafor›\r\nSenior Account Manager",
+	"can you ask ‹ingrid› to mark the bill as paid",
+	"hi this is ‹mark›, my card was declined",
 	"hi im ‹priya›, my order never came",
 	"my name is ‹john smith› and i live at «14 elm road, leeds»",
 	"PAYMENT RECEIVED FROM ‹MARGARET THOMPSON› ON MONDAY",
