@@ -22,7 +22,7 @@ func (s *search) atSign(i int) {
 		s.unspacedEmail(start, i)
 		return
 	}
-	if dots := bytes.LastIndex(s.text[start:i], []byte("..")); dots >= 0 && start+dots+2 < i {
+	if dots := lastIndex(s.text[start:i], ".."); dots >= 0 && start+dots+2 < i {
 		start += dots + 2
 	}
 	if quote := bytes.IndexByte(s.text[start:i], '\''); quote == 1 && oneOf(s.text[start], "bruNE") {

@@ -220,6 +220,7 @@ func (s *search) plus(i int) {
 func (s *search) phone(i int) {
 	if end, ok := ident.Phone(s.text, i); ok && !s.afterMachineKey(i) {
 		s.add(rulePhone, i, end)
+		s.read.row = max(s.read.row, end)
 	}
 }
 

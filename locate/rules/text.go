@@ -199,6 +199,14 @@ func (s *search) backWord(i int, set *scan.Set) int {
 	return i
 }
 
+// lastIndex is bytes.LastIndex, which is slow to find that want is not there.
+func lastIndex(text []byte, want string) int {
+	if !bytes.Contains(text, []byte(want)) {
+		return -1
+	}
+	return bytes.LastIndex(text, []byte(want))
+}
+
 func toLower(c byte) byte {
 	if c-'A' < 26 {
 		return c | 0x20

@@ -117,7 +117,7 @@ func (s *search) userinfo(start, end int) {
 // inUserinfo reports whether the text from start up to the @ at i ends the user and password of a URL.
 func (s *search) inUserinfo(start, i int) bool {
 	from := s.back(start, userinfoByte)
-	scheme := bytes.LastIndex(s.text[from:i], []byte("://"))
+	scheme := lastIndex(s.text[from:i], "://")
 	return scheme >= 0 && s.userinfoEnd(from+scheme+len("://")) >= i
 }
 

@@ -190,11 +190,24 @@ func (s *search) readKind(kind cue.Kind, v value) bool {
 	return false
 }
 
+// confirms reports whether a finding by shape is what a cue announces, so that the cue has nothing to add.
+func confirms(found *locate.Span, kind cue.Kind) bool {
+	return found.Source == locate.Shape && (kind == cue.Email && found.Type == locate.Email ||
+		kind == cue.Phone && found.Type == locate.Phone || kind == cue.Card && found.Type == locate.Payment)
+}
+
 // fields reads the JSON values and CSV cells whose key or header is a cue.
 func (s *search) fields(fields []locate.Field) {
+	swept := s.found
 	for i := range fields {
 		f := &fields[i]
 		if f.Cue == cue.None || f.Cue == cue.Name {
+			continue
+		}
+		for len(swept) > 0 && swept[0].End <= f.Start {
+			swept = swept[1:]
+		}
+		if len(swept) > 0 && swept[0].Start == f.Start && swept[0].End == f.End && confirms(&swept[0], f.Cue) {
 			continue
 		}
 		v := value{extent: extent{f.Start, f.End}, lead: f.Start, closed: true}

@@ -3,6 +3,7 @@ package ident
 import (
 	"bytes"
 	"math/bits"
+	"strings"
 	"sync"
 )
 
@@ -93,6 +94,9 @@ func inColumns(text []byte, start, end int) bool {
 
 // extension returns the end of the extension that follows a number at i, or i.
 func extension(text []byte, i int) int {
+	if !letter.at(text, i) && !letter.at(text, i+1) && !letter.at(text, i+2) {
+		return i
+	}
 	for _, mark := range [...]string{"x", " x", " ext. ", " ext.", " ext ", ", ext. "} {
 		from := i + len(mark)
 		if digit.at(text, from) && bytes.EqualFold(text[i:from], []byte(mark)) {
@@ -119,14 +123,25 @@ func (d *dialled) read(text []byte, i int) {
 		}
 		count += copy(d.digits[count:], text[i:end])
 		d.groups[d.n].digits, d.groups[d.n].end = count, end
-		i = end
-		for _, gap := range [...]string{" (0) ", " (0)", "(0) ", "(0)", " - ", " / ", ") (", " (", "-(", ") ", ")-", " ", "-", ".", "/", "(", ")"} {
-			if hasPrefix(text[end:], gap) {
-				i += len(gap)
-				break
+		i = end + gapLength(text[end:])
+	}
+}
+
+var wideGaps = [...]string{" (0) ", " (0)", "(0) ", "(0)", " - ", " / ", ") (", " (", "-(", ") ", ")-"}
+
+// gapLength returns the length of what parts two groups of digits at the start of text, or 0.
+func gapLength(text []byte) int {
+	if len(text) == 0 || strings.IndexByte(" -./()", text[0]) < 0 {
+		return 0
+	}
+	if text[0] == '(' || !digit.at(text, 1) {
+		for _, gap := range &wideGaps {
+			if hasPrefix(text, gap) {
+				return len(gap)
 			}
 		}
 	}
+	return 1
 }
 
 // country returns the length of the calling code, and the lengths of the
@@ -183,7 +198,7 @@ func international(text []byte, i int, plus bool) (end int, ok bool) {
 func (d *dialled) isOther(text []byte, i int) bool {
 	rest := text[i:d.groups[d.n-1].end]
 	for _, f := range [...]form{"1#00 ", "1#30 ", "20##-##-##", "19##-##-##", "20##/##/##"} {
-		if f.starts(rest) {
+		if d.groups[0].digits == 4 && f.starts(rest) {
 			return true
 		}
 	}
