@@ -24,8 +24,8 @@ func (l *Locator) Search(ctx context.Context, text Text) ([]Span, error) {
 // runLanes returns the findings of the lanes and of the field policies, sorted
 // by start, of the types that are on, and each within one field.
 func (l *Locator) runLanes(ctx context.Context, text Text, spans []Span) ([]Span, error) {
-	for _, f := range text.Fields {
-		if f.Key != nil && f.Key.Mask != "" && f.Start < f.End {
+	for i := range text.Fields {
+		if f := &text.Fields[i]; f.Key != nil && f.Key.Mask != "" && f.Start < f.End {
 			spans = append(spans, Span{Start: f.Start, End: f.End, Type: Type(f.Key.Mask), Rule: "field", Score: 1, Source: Pattern})
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	lookBack = 1 << 20
 	// backlog is how much finished work may wait for the caller, who gets it
 	// in one batch. It lets a vault commit many pieces at once.
-	backlog = 8 << 20
+	backlog = 6 << 20
 	// An unsearched piece counts as at least minWeight bytes and at most maxWeight against the
 	// limit on reading ahead. In the backlog it counts as its memory, with spanWeight for each finding.
 	minWeight, maxWeight, spanWeight = 512, 256 << 10, 256

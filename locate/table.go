@@ -23,7 +23,7 @@ var seed = maphash.MakeSeed()
 //
 // A value is filed under its core: the stretch from its first word to its
 // last. The search looks only at words whose first byte starts some core, and
-// only if the head filter knows their first eight bytes. From there it takes
+// only if the filters know their first three bytes and their first eight. From there it takes
 // word after word for as long as the prefix filter says that some core begins
 // that way. So the cost depends neither on the number of values nor on how
 // many share a first word.
@@ -34,6 +34,8 @@ type table struct {
 	margins  []margin
 	types    []Type
 	firsts   scan.Set
+	trios    trios
+	short    bool // some core has under three bytes, so that trios is of no use
 	heads    filter
 	prefixes filter
 }
@@ -54,7 +56,7 @@ func (t *table) empty() bool { return t.entries.Len() == 0 }
 func (t *table) reset() {
 	t.cores.Reset()
 	t.entries.Reset()
-	t.chained, t.margins, t.firsts = t.chained[:0], t.margins[:0], scan.Set{}
+	t.chained, t.margins, t.firsts, t.trios, t.short = t.chained[:0], t.margins[:0], scan.Set{}, trios{}, false
 }
 
 // add files a value and reports whether it was new.
@@ -154,7 +156,11 @@ func wordEnds(ends []int, value []byte) (int, []int) {
 
 // index enters a core into the filters.
 func (t *table) index(value []byte, start int, ends []int) {
-	t.firsts.Add(value[start])
+	if t.firsts.Add(value[start]); ends[len(ends)-1]-start < 3 {
+		t.short = true
+	} else {
+		t.trios.add(value[start:])
+	}
 	t.heads.add(head(value[start:], ends[0]-start))
 	var hash uint64
 	for _, end := range ends {
@@ -199,11 +205,13 @@ func (t *table) repeats(spans []Span, text []byte, words *wordMarks, from, to in
 	words.firsts = t.firsts.Mask(words.firsts, text[from&^63:to])
 	for w, firsts := range words.firsts {
 		w += from >> 6
-		endsHere, endsNext := ends[w]>>1, ends[min(w+1, len(ends)-1)]
-		for m := starts[w] & firsts; m != 0; m &= m - 1 {
-			bit := bits.TrailingZeros64(m) & 63
-			at := w<<6 + bit
-			length := bits.TrailingZeros64(endsHere>>bit|endsNext<<(63-bit)) + 1
+		m := starts[w] & firsts
+		if rest := text[w<<6:]; m != 0 && len(rest) >= len(block{}) && !t.short {
+			m = t.trios.sift((*block)(rest), m)
+		}
+		for ; m != 0; m &= m - 1 {
+			at := w<<6 + bits.TrailingZeros64(m)
+			length := bits.TrailingZeros64(ends[w]>>1>>(at&63)|ends[min(w+1, len(ends)-1)]<<(^at&63)) + 1
 			if t.heads.has(head(text[at:], length)) && at >= from {
 				spans = t.follow(spans, text[:to], ends, at, horizon)
 			}

@@ -61,10 +61,3 @@ func (o *Options) styles() iter.Seq[Style] {
 		}
 	}
 }
-
-func (o *Options) styleOf(t locate.Type) Style {
-	if style, ok := o.Styles[t]; ok {
-		return style
-	}
-	return o.Style
-}

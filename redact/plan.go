@@ -62,10 +62,11 @@ func (r *Redactor) noteSecrets(c *locate.Chunk) {
 	if r.secrets.Len() > maxSecrets {
 		r.secrets.Reset()
 	}
-	for _, s := range c.Spans {
-		if s.Type == locate.Secret {
-			if _, added := r.secrets.Add(c.Value(s)); added {
-				r.erase = append(r.erase, c.Value(s))
+	for i := range c.Spans {
+		if s := &c.Spans[i]; s.Type == locate.Secret {
+			if _, added := r.secrets.Add(c.Value(*s)); added {
+				r.erase = append(r.erase, c.Value(*s))
+				r.secretLengths |= 1 << ((s.End - s.Start) & 63)
 			}
 		}
 	}
@@ -126,27 +127,37 @@ func (r *Redactor) planUpTo(c *locate.Chunk, spans []locate.Span, tokens []token
 }
 
 func (r *Redactor) planSpan(c *locate.Chunk, s *locate.Span) {
-	value, style := c.Value(*s), r.opts.styleOf(s.Type)
-	m := mark{s.Start, s.End, s.Type, len(r.entries)}
-	if _, secret := r.secrets.Find(value); secret || s.Type == locate.Secret {
-		m.typ, m.entry = locate.Secret, asSecret
-	} else if c.Input.Spare != nil && c.Input.Spare(value) {
-		return
-	} else if !style.Reversible() {
-		m.entry = asLabel
-	} else {
-		soft := isName(s.Type) && s.Source != locate.Term
-		r.entries = append(r.entries, token.Entry{
-			Type: string(s.Type), Value: value, Link: r.opts.Link.key(s.Type, value),
-			Number: isNumber(c, s), Spread: s.Spreads, Hashed: style.Hashed(),
-			Offered: soft && (r.opts.Assistant || c.Input.Assistant), Firm: !soft,
-		})
+	value, style := c.Piece.Text[s.Start:s.End], r.styleOf(s.Type)
+	switch {
+	case s.Type == locate.Secret || r.isSecret(value):
+		r.marks = append(r.marks, mark{s.Start, s.End, locate.Secret, asSecret})
+	case c.Input.Spare != nil && c.Input.Spare(value):
+	case !style.Reversible():
+		r.marks = append(r.marks, mark{s.Start, s.End, s.Type, asLabel})
+	default:
+		r.marks = append(r.marks, mark{s.Start, s.End, s.Type, len(r.entries)})
+		// An Entry is large, so it is filled in where it lies.
+		r.entries = append(r.entries, token.Entry{})
+		e := &r.entries[len(r.entries)-1]
+		e.Type, e.Value, e.Number, e.Spread, e.Hashed = string(s.Type), value, isNumber(c, s), s.Spreads, style.Hashed()
+		e.Firm = !isName(s.Type) || s.Source == locate.Term
+		e.Offered = !e.Firm && (r.opts.Assistant || c.Input.Assistant)
+		if r.opts.Link != Exact {
+			e.Link = r.opts.Link.key(s.Type, value)
+		}
 	}
-	r.marks = append(r.marks, m)
+}
+
+func (r *Redactor) isSecret(value []byte) bool {
+	if r.secretLengths>>(len(value)&63)&1 == 0 {
+		return false
+	}
+	_, found := r.secrets.Find(value)
+	return found
 }
 
 func isNumber(c *locate.Chunk, s *locate.Span) bool {
-	if first := c.Piece.Text[s.Start]; first > '9' || first < '-' {
+	if len(c.Piece.Fields) == 0 {
 		return false
 	}
 	f := c.Field(s.Start)
@@ -162,7 +173,7 @@ func (r *Redactor) planToken(c *locate.Chunk, t token.Match) {
 	r.marks = append(r.marks, mark{t.Start, t.End, typ, len(r.entries)})
 	r.entries = append(r.entries, token.Entry{
 		Type: t.ID.Type, Value: c.Piece.Text[t.Start:t.End], Typed: t.ID,
-		Hashed: r.opts.styleOf(typ).Hashed(), Firm: true,
+		Hashed: r.styleOf(typ).Hashed(), Firm: true,
 	})
 }
 

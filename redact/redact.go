@@ -33,10 +33,13 @@ type Redactor struct {
 	Stats Stats
 
 	opts    Options
+	styles  map[locate.Type]*Style
 	vault   Vault
 	run     *locate.Run
 	secrets bytemap.Map // the secrets so far, kept from the vault whatever else it is found as
-	tracker locate.Tracker
+	// secretLengths has a bit for the length of each, modulo 64.
+	secretLengths uint64
+	tracker       locate.Tracker
 
 	// The plan for the batch of chunks in hand.
 	marks   []mark
@@ -70,9 +73,20 @@ func New(l *locate.Locator, vault Vault, opts Options) (*Redactor, error) {
 		return nil, errors.New("a style that can be restored needs a vault, if only one in memory")
 	}
 	r := &Redactor{opts: opts, vault: vault, Stats: Stats{Masked: map[locate.Type]int{}}}
+	r.styles = make(map[locate.Type]*Style, len(opts.Styles))
+	for t, style := range opts.Styles {
+		r.styles[t] = &style
+	}
 	r.run = l.NewRun(vault)
 	r.run.Styles = slices.Collect(opts.styles())
 	return r, nil
+}
+
+func (r *Redactor) styleOf(t locate.Type) *Style {
+	if len(r.styles) > 0 && r.styles[t] != nil {
+		return r.styles[t]
+	}
+	return &r.opts.Style
 }
 
 // An Output is the next part of an input, redacted.

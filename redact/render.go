@@ -59,7 +59,7 @@ func (r *Redactor) appendPlaceholder(dst []byte, c *locate.Chunk, m mark) []byte
 	if m.entry >= 0 {
 		id = r.entries[m.entry].ID
 	}
-	switch style := r.opts.styleOf(m.typ); {
+	switch style := r.styleOf(m.typ); {
 	case c.Input.FileNames && m.entry >= 0:
 		return token.AppendBare(dst, id)
 	case c.Input.FileNames:

@@ -108,6 +108,8 @@ func generator(kind, suffix string) (open string, next func() []byte, end string
 		}
 	case "minified":
 		return "[", func() []byte { return append(metric(), ',') }, "{}]"
+	case "orders":
+		return orders(suffix)
 	case "people":
 		return people(suffix)
 	}

@@ -56,7 +56,23 @@ func metric() []byte {
 		chance.IntN(1e9), now(time.RFC3339), chance.Float64(), 100*chance.Float64())
 }
 
-// people returns an export of support tickets from 50,000 customers, as CSV, JSON Lines or one JSON document.
+// orders returns an export in which four records in five have a finding, as CSV or JSON Lines.
+func orders(suffix string) (open string, next func() []byte, end string) {
+	layout := `{"id":%d,"created":"%s","email":"%s","sku":"A-%d","quantity":%d,"amount":%.2f,"status":"shipped","note":"%s"}` + "\n"
+	if suffix == "csv" {
+		open, layout = "id,created,email,sku,quantity,amount,status,note\n", "%d,%s,%s,A-%d,%d,%.2f,shipped,%s\n"
+	}
+	return open, func() []byte {
+		email := ""
+		if n := chance.IntN(62_500); n < 50_000 {
+			email = fmt.Sprintf("%s.%d@example.com", given[n%20], n)
+		}
+		return fmt.Appendf(nil, layout, chance.IntN(1e7), now(time.RFC3339), email, chance.IntN(1e4), 1+chance.IntN(9), 500*chance.Float64(), pick(topics))
+	}, ""
+}
+
+// people returns an export of support tickets from 50,000 customers, with three
+// findings in every record, as CSV, JSON Lines or one JSON document.
 func people(suffix string) (open string, next func() []byte, end string) {
 	layout := `{"id":%d,"created":"%s","customer":{"full_name":"%s %s","email":"%s.%d@example.com","phone":"+1 415 555 %04d"},"plan":"team","amount":%.2f,"note":"%s"}`
 	switch suffix {

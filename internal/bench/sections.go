@@ -100,13 +100,15 @@ func vault() {
 }
 
 func datasets() {
-	table("100 MB with findings in every record", "one core", "two cores")
-	onOneAndTwo("`jq -c .`, JSON Lines", job{line: "jq -c . " + input("people-100.jsonl"), tries: 1}, "people-100.jsonl")
-	for _, name := range []string{"people-100.jsonl", "people-100.csv", "people-100.json"} {
-		onOneAndTwo("`redact --preset rules`, "+input(name), job{line: rules + name}, name)
-		onOneAndTwo("`redact`, "+name, job{line: redact + name}, name)
-		output("rm -f people.db; " + redact + "--vault people.db --out masked-" + name + " " + name)
-		onOneAndTwo("`restore`, "+name, job{line: "piighost restore --unresolved keep --vault people.db masked-" + name}, "masked-"+name)
+	table("100 MB, one core", "`redact --preset rules`", "`redact`", "`restore`", "`jq -c .`")
+	for _, name := range []string{"orders-100.jsonl", "orders-100.csv", "people-100.jsonl", "people-100.csv", "people-100.json"} {
+		rate := func(line, name string) string { return job{line: line + name, cores: 1, tries: 3}.run().rate(name) }
+		output("rm -f data.db; " + redact + "--vault data.db --out masked-" + input(name) + " " + name)
+		jq := ""
+		if strings.HasSuffix(name, ".jsonl") {
+			jq = job{line: "jq -c . " + name, cores: 1, tries: 1}.run().rate(name)
+		}
+		row(name, rate(rules, name), rate(redact, name), rate("piighost restore --unresolved keep --vault data.db ", "masked-"+name), jq)
 	}
 	tree := input("tree")
 	table("100,000 small files", "time", "memory")
