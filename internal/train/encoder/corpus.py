@@ -3,17 +3,17 @@
 import json
 import random
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
 from .network import KINDS, POSITIONS, TAGS
+from .variety import Passage, Row, Variety
 
 BATCH_TOKENS = 900
 POOL = 2000
@@ -35,9 +35,6 @@ COPIES = {
 }
 BREAK = re.compile(r"\n+|(?<=[a-z]{4}[.?!]) ")
 
-Row = dict[str, Any]
-# A passage is its text in order, cut into parts that each have a kind or "".
-Passage = list[tuple[str, str]]
 Example = list[tuple[int, int, int]]  # id, shape and tag of each token
 
 
@@ -110,30 +107,7 @@ class Sampler:
     def __init__(self, tokenizer: Tokenizer, paths: list[Path]) -> None:
         self.tokenizer = tokenizer
         self.rows = list(read(paths))
-        self.people: dict[tuple[str, bool], list[str]] = defaultdict(list)
-        for row in self.rows:
-            for span in row["spans"]:
-                if span["label"] == "PERSON" and not row["source"].startswith("generated"):
-                    name = row["text"].encode()[span["start"] : span["end"]].decode()
-                    self.people[row["lang"], " " in name].append(name)
-        self.people = {key: sorted(set(names)) for key, names in self.people.items()}
-
-    def vary(self, passage: Passage, lang: str) -> Passage:
-        """Sometimes change the people, redact them, or lower the case, so that context has to tell."""
-        if random.random() < 0.25:
-            passage = [
-                (random.choice(self.people.get((lang, " " in text), [text])) if kind == "PERSON" else text, kind)
-                for text, kind in passage
-            ]
-        roll = random.random()
-        if roll > 0.96:
-            return [
-                (f"<{kind}_{random.randint(1, 30)}>", "")
-                if kind in KINDS[:2] and random.random() < 0.7
-                else (text, kind)
-                for text, kind in passage
-            ]
-        return [(text.lower() if roll < (0.16 if kind else 0.12) else text, kind) for text, kind in passage]
+        self.variety = Variety(self.rows)
 
     def epoch(self) -> Iterator[Passage]:
         drawn = []
@@ -143,10 +117,10 @@ class Sampler:
                 for passage in passages(row):
                     # Most running text is about nobody, and teaches little.
                     dull = copies >= 1 and not any(kind in ("PERSON", "ADDRESS") for _, kind in passage)
-                    if not dull or random.random() < 0.45:
-                        drawn.append((passage, row["lang"]))
+                    if not dull or random.random() < 0.55:
+                        drawn.append((passage, row))
         random.shuffle(drawn)
-        varied = (self.vary(passage, lang) for passage, lang in drawn)
+        varied = (self.variety.vary(passage, row) for passage, row in drawn)
         for first, second in zip(varied, varied, strict=False):
             # In use, a short line is read together with its neighbours.
             if sum(len(text) for text, _ in first + second) < 350 and random.random() < 0.4:
