@@ -255,7 +255,7 @@ var letters = func() (t [256]byte) {
 	return t
 }()
 
-// accented returns the plain form and the size of the Latin-1 letter that text
+// accented returns the plain form and the size of the accented letter that text
 // ends with, in UTF-8 or as the single byte of a Western code page, or 0.
 func accented(text []byte) (plain byte, size int) {
 	const latin1 = "aaaaaaaceeeeiiiidnooooo\x00ouuuuyts"
@@ -269,6 +269,10 @@ func accented(text []byte) (plain byte, size int) {
 		return latin1[last&31], 2
 	case n > 1 && text[n-2] == 0xc2 && (last == 0xba || last == 0xb0): // as in Nº
 		return 'o', 2
+	case n > 1 && text[n-2] == 0xc5 && last&^1 == 0xa0: // Š
+		return 's', 2
+	case n > 1 && text[n-2] == 0xc4 && last&^1 == 0x8c: // Č
+		return 'c', 2
 	}
 	return 0, 0
 }
@@ -278,7 +282,7 @@ func fold(key []byte) []byte {
 	out := make([]byte, 0, len(key))
 	for i, b := range key {
 		c := letters[b]
-		if c == 0 && b != 0xc2 && b != 0xc3 {
+		if c == 0 && (b < 0xc2 || b > 0xc5) {
 			c, _ = accented(key[:i+1])
 		}
 		if c != 0 {

@@ -104,8 +104,10 @@ var table = []row{
 	{Phone, spoken | leads, `teléfono, telefone, móvil, celular, cellulare, telemóvel`},
 	{Phone, spoken, `tel, fax, telefax, mobile, cell, cellphone, whatsapp, hotline, helpline, landline, call me, call us,
 		text me, reach, dial, reach me, reach us, reached, contact us, contact me, call, telefonnummer, rufnummer, handy, handynummer,
-		mobil, mobilnummer, portable, appelez, tlf, tfno, telf, tlfno, telfs, tef, telefoonnummer, mobiel, gsm`},
-	{Phone, spoken | numberless, `contact, caller, callback, home, work, office, my`},
+		mobil, mobilnummer, portable, appelez, tlf, tfno, telf, tlfno, telfs, tef, telefoonnummer, mobiel, gsm,
+		erreichen mich, erreichen uns, erreichbar, joignable, appelez-moi, llámame, llámeme, llámenos, llame, contacte, ligue, chiamami,
+		contattami, chiama, bereikbaar, bel me, bel mij, bel ons`},
+	{Phone, spoken | numberless, `contact, caller, callback, home, work, office, my, meine, mon, mi, meu, mio, mijn`},
 	{Phone, 0, `ph, mob, fone, msisdn, caller id, tfn number, sms`},
 	{Postcode, spoken, `zip, zip code, postal code, postcode, plz, postleitzahl, code postal, código postal, cep, eircode,
 		codice postale`},
@@ -164,7 +166,7 @@ var table = []row{
 		geboren, geb, date de naissance, né, née, nacimiento, nacido, nacida, nació, nascimento, nascido, nascida, nasceu,
 		nascita, nato, nata, geboortedatum, cumpleaños`},
 	{BirthDate, 0, `birth, bday, bdate, birth dt, birth year, year of birth, born on, born at, naissance, fecha nac,
-		data nasc, geb datum`},
+		data nasc, geb datum, dob age`},
 	{Trait, 0, `gender, sex, age, nationality, citizenship, occupation, job title, marital status, ethnicity, salary,
 		blood type, geschlecht, beruf, sexe, nationalité, profession, sexo, edad, género, idade, sesso, età, geslacht, leeftijd`},
 	{Org, 0, `company, employer, organization, organisation, business, firma, unternehmen, arbeitgeber, entreprise,
@@ -190,7 +192,7 @@ var table = []row{
 		confirmation, repeat, again, new, old, current, prod, production, dev, staging, test, live, primary, secondary,
 		backup, default, header, opt, optional, required, input, field, one, two`},
 	{numeral, glued, `number, nummer, code`},
-	{numeral, 0, `no, nr, num, nbr, numero`},
+	{numeral, 0, `no, nr, num, nbr, numero, número, numéro`},
 }
 
 // otherScripts holds the commonest keys in Chinese, Japanese, Korean and Russian.

@@ -48,7 +48,7 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 			rule = ruleCuedCard
 		}
 		s.add(rule, e.start, e.end)
-		if v.start = s.nextInList(e.end); v.start < 0 || v.start >= v.end {
+		if v.start = s.nextInList(e.end); v.start < 0 || v.start >= v.end || s.startsCue(v.start) {
 			return true
 		}
 		e = extent{v.start, s.codeEnd(kind, v)}
@@ -68,6 +68,12 @@ func (s *search) nextInList(i int) int {
 		return at + 2
 	}
 	return -1
+}
+
+// startsCue reports whether the word at i is the next number's cue, as NIE is in "DNI 12345678Z, NIE X1234567L".
+func (s *search) startsCue(i int) bool {
+	w := s.wordAfter(i)
+	return s.at(w.end) == ' ' && cue.OfKey(s.of(w)).Numbered()
 }
 
 // codeEnd returns the end of the groups of digits and letters that start v.
@@ -171,8 +177,9 @@ func (s *search) isCode(kind cue.Kind, e extent, v value) bool {
 	case cue.Card:
 		return digits >= 12 || len(text) >= 25 || small+capitals == 0 && len(v.key) > len("card")
 	case cue.Phone: // after a word such as "call", a bare row of digits may be a time or a counter
-		counter := digits > 12 || digits == 10 && text[0] == '1' && is(v.key, common)
-		return !v.spoken || digits < len(text) || !counter
+		counter := digits > 12 || is(v.key, common) && (digits == 10 && text[0] == '1' || s.follows(e.start, " id "))
+		screen := small == 1 && digits+1 == len(text) && s.skip(e.start, digit)-e.start < 5 // 1080x1920
+		return !screen && (!v.spoken || digits < len(text) || !counter)
 	case cue.Postcode:
 		return len(text) <= 10 && (digits >= 4 && small < 3 && s.at(e.start+1) != '.' || capitals >= 2 && small == 0 && len(text) >= 5)
 	}

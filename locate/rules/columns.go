@@ -107,7 +107,9 @@ func (s *search) header(key extent) bool {
 	// With no line of dashes under it, a header must not look like a key and its value, or like a list in a program.
 	plausible := (labels > 2 || cues == 2) && !blank.Has(s.at(start)) && (s.at(end-1) != sep || sep == '|')
 	if sep == ' ' {
-		plausible = (labels > 2 || cues == 2) && upper.Has(s.at(s.skip(start, blank)))
+		line := s.text[start:end]
+		shouted := count(line, lower) == 0 && len(bytes.Fields(line)) > 3 // as ps writes, with some labels run together
+		plausible = (labels > 2 || cues == 2 || shouted) && upper.Has(s.at(s.skip(start, blank)))
 	}
 	if labels < 2 || !plausible && !s.isRule(row) {
 		return false

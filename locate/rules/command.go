@@ -21,12 +21,14 @@ type command struct {
 	attached string
 	// both are flags whose argument is "user:password".
 	both string
+	// cookie is a flag whose argument is a list of cookies.
+	cookie string
 	// remote says that an argument "user@host" is a login.
 	remote bool
 }
 
 var commands = []command{
-	{names: "curl", both: "-u -U --user --proxy-user"},
+	{names: "curl", both: "-u -U --user --proxy-user", cookie: "-b"},
 	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb", attached: "-p", user: "-u"},
 	{names: "psql", user: "-U"},
 	{names: "sshpass", password: "-p"},
@@ -125,6 +127,9 @@ func (s *search) option(c *command, arg extent) bool {
 		s.username(v, ruleUsername)
 	} else if v, ok := s.optionValue(arg, c.both); ok {
 		s.userAndPassword(v)
+	} else if v, ok := s.optionValue(arg, c.cookie); ok {
+		v.sure = false
+		s.cookies(v)
 	} else {
 		return false
 	}

@@ -21,8 +21,8 @@ func (s *search) handle(i int) {
 	name := s.text[i+1 : end]
 	switch {
 	case len(name) < 3, count(name, wordByte) < 2, alnum.Has(s.at(end)), !utf8.Valid(name):
-	case digit.Has(name[0]) && all(name, hex), is(suffix(name), topLevel|fileSuffix): // an object's address, a domain, a file
-	case is(name, annotation|common|keyword), s.isDecorator(i, end), s.isSigil(i, end):
+	case digit.Has(name[0]) && all(name, hex), s.has(i, "@0x"), is(suffix(name), topLevel|fileSuffix): // an object's address, a domain, a file
+	case is(name, annotation|common|keyword), s.isDecorator(i, end), s.isSigil(i, end), s.isDocTag(i):
 	default:
 		s.add(ruleHandle, i+1, end)
 	}
@@ -53,4 +53,14 @@ func (s *search) isSigil(i, end int) bool {
 		return true
 	}
 	return s.at(line.end-1) == ';' || s.at(line.start) == ' ' && s.find(line.start, i-line.start, " $") >= 0
+}
+
+// isDocTag reports whether the @ at i marks a tag or a parameter in a program's comment.
+func (s *search) isDocTag(i int) bool {
+	line := s.lineStart(i, reach)
+	first := s.skip(line, blank)
+	if s.has(first, "/*") || first == line+1 && s.has(first, "* ") || s.has(line, "\t * ") {
+		return !s.follows(i, " by ")
+	}
+	return s.has(first, "//") && s.skip(s.skip(first, jointByte), blank) == i
 }

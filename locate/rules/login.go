@@ -44,13 +44,17 @@ func (s *search) loggedLogin(v value) bool { return s.isLogLine(v.start) && s.li
 // sudoUser reads the name in "sudo[812]: alice : TTY=pts/0".
 func (s *search) sudoUser(v value) bool {
 	v.start = s.skip(s.skip(v.start, digit)+len("]:"), spaceByte)
-	return s.has(s.skip(v.start, loginByte), " : ") && s.loginName(v)
+	end := s.skip(v.start, loginByte)
+	return (s.has(end, " : ") || s.has(end, ": executing ")) && s.loginName(v)
 }
 
 // localMailbox reads the name in "sendmail[812]: jA9J1UvC: from=alice, size=".
 func (s *search) localMailbox(v value) bool {
 	key := s.wordAfter(s.skip(s.skip(v.start, digit)+len("]: "), visible))
-	v.start = key.end + 1
+	if s.has(key.start, "uid=") {
+		key = s.wordAfter(s.skip(key.end, visible))
+	}
+	v.start = key.end + 1 + toInt(s.at(key.end+1) == '<' && lower.Has(s.at(key.end+2)))
 	return (s.has(key.start, "from=") || s.has(key.start, "to=")) && s.likelyLogin(v)
 }
 
@@ -62,6 +66,47 @@ func (s *search) suTarget(v value) bool {
 	by := v
 	by.start = s.skip(v.start, usernameByte) + len(") ")
 	return s.has(s.skip(by.start, usernameByte), " on ") && s.loginName(v) && s.loginName(by)
+}
+
+// suFor reads both names in "su for root by alice" and "'su root' failed for alice".
+func (s *search) suFor(v value) bool {
+	by := v
+	if by.start = s.skip(v.start, visible) + len(" by "); !s.follows(by.start, " by ") {
+		by.start += len(" failed for ") - len(" by ")
+	}
+	s.loginName(v)
+	return s.loginName(by)
+}
+
+// suPair reads both names in "su[812]: + /dev/pts/0 alice:root".
+func (s *search) suPair(v value) bool {
+	v.start = s.skip(s.skip(v.start, digit)+len("]: + "), visible) + 1
+	to := v
+	to.start = s.skip(v.start, usernameByte) + 1
+	return s.at(to.start-1) == ':' && s.loginName(v) && s.loginName(to)
+}
+
+// ftpLogin reads the name in "FTP LOGIN FROM gate [10.1.2.3], alice".
+func (s *search) ftpLogin(v value) bool {
+	v.start = s.find(v.start, v.end-v.start, "], ") + len("], ")
+	return v.start > v.lead && s.likelyLogin(v)
+}
+
+// terminalLogin reads the name in "LOGIN ON tty1 BY alice" and "FAILED LOGIN 1 FROM tty1 FOR alice".
+func (s *search) terminalLogin(v value) bool {
+	for _, link := range [...]string{" BY ", " FOR "} {
+		if at := s.find(v.start, v.end-v.start, link); at > 0 {
+			v.start = at + len(link)
+			return s.likelyLogin(v)
+		}
+	}
+	return false
+}
+
+// subjectLogin reads the name in "INFO alice logged in", with which a log's message starts.
+func (s *search) subjectLogin(v value) bool {
+	starts := is(s.of(s.wordBefore(v.start)), logWord) || oneOf(s.at(v.start-2), ":]-")
+	return starts && lower.Has(s.at(v.start)) && s.loggedLogin(v)
 }
 
 // idName reads the name in "uid=1000(alice)".

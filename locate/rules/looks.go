@@ -155,7 +155,7 @@ func isOrdinary(word []byte) bool {
 	if is(word, common|keyword|functionWord) {
 		return true
 	}
-	if len(word) < 5 || count(word, wordByte)+count(word, wordJoint) < len(word) || count(word[1:], upper) > 0 {
+	if len(word) < 5 || is(word, lookalike) || count(word, wordByte)+count(word, wordJoint) < len(word) || count(word[1:], upper) > 0 {
 		return false
 	}
 	for _, ending := range [...]string{"ed", "ing", "ly", "ble", "ive", "tion", "ment", "n't", "ous", "ful", "less"} {

@@ -3,6 +3,7 @@ package rules
 import (
 	"bytes"
 	"net/netip"
+	"unicode/utf8"
 
 	"github.com/piighost/piighost/internal/scan"
 )
@@ -72,6 +73,8 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return octets[0] >= 10 && port-e.end > 2 && port-e.end < 7 && s.at(port) != '.' && !alnum.Has(before)
 	case after == ':' && digit.Has(s.at(e.end+1)) && !letter.Has(before):
 		return true
+	case before == '~' && (s.at(e.start-2) == '~' || alnum.Has(s.at(e.start-2))), s.follows(e.start, ".so."):
+		return false // a Windows package or a shared library
 	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
 		return !s.afterVersionWord(e.start, 1)
 	case letter.Has(before), letter.Has(after): // v2.7.0.3
@@ -80,7 +83,8 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		product := s.back(e.start-1, labelByte)
 		named := oneOf(s.at(product-1), " (\"\n\x00") && letter.Has(s.at(product))
 		release := upper.Has(s.at(product)) && (octets[1] == 0 || octets[3] == 0 || octets[0] < 30) // Chrome/131.0.0.0
-		return !named || !small && !release
+		line := s.lineStart(product, reach)
+		return !named || !small && !release && s.find(line, product-line, "Mozilla/") < 0
 	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ', before == '=' && oneOf(s.at(e.start-2), "=<>~"): // lib-1.2.3.4, lib==1.2.3.4
 		return octets[0] >= 10 && !s.isFileName(e.end)
 	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
@@ -88,10 +92,21 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 	case small && octets[1] == 0 && octets != [4]int{1, 0, 0, 1}, before == ':' && digit.Has(s.at(e.start-2)) && s.at(e.start-3) == '(':
 		return false // 8.0.0.0, or Debian's (2:4.35.1.2)
 	case small:
-		return !s.afterVersionWord(e.start, 4)
+		return !s.afterVersionWord(e.start, 4) && !s.isSectionNumber(e, octets)
 	}
 	return !s.afterVersionWord(e.start, 1)
 }
+
+// isSectionNumber reports whether low numbers start a heading, as in "4.2.1.1 Scope".
+func (s *search) isSectionNumber(e extent, o [4]int) bool {
+	heading := s.skip(e.end+toInt(s.at(e.end) == '.'), emphasis)
+	titled := heading > e.end+1 || blank.Has(s.at(e.end))
+	titled = titled && upper.Has(s.at(heading)) && (lower.Has(s.at(heading+1)) || s.at(heading+1) >= utf8.RuneSelf)
+	return titled && max(o[1], o[2], o[3]) < 16 && o != [4]int{1, 2, 3, 4} &&
+		lineBreak.Has(s.at(s.back(e.start, headingMark)-1)) && count(s.text[heading:s.lineEnd(heading, reach)], digit) < 4
+}
+
+var headingMark = scan.NewSet(" \t#*")
 
 // afterVersionWord reports whether the words before i say that a version follows.
 // A word such as "upgraded" may stand up to n words before it.

@@ -79,6 +79,10 @@ func (s *search) numberAt(start, first int) int {
 	if size == 6 && s.at(first) == ' ' && s.skip(first+1, digit) == first+7 {
 		return first + 7 // a date and a time, as in "081110 083328"
 	}
+	if stamp := first + len("/101530"); size == 4 && s.at(first) == '/' && oneOf(s.at(start-1), "[:") &&
+		oneOf(s.at(stamp), ".:") && alnum.Has(s.at(stamp+1)) {
+		return stamp // the same in Chromium's "[0701/101530:ERROR"
+	}
 	minutes := size < 3 && s.at(start-1) == ':' && digit.Has(s.at(start-2))
 	if counter || minutes || !s.startsNumber(start) {
 		return 0
@@ -142,7 +146,7 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 		name, ok = ident.Card(s.text[start:first])
 		goesOn := identByte.Has(s.at(first)) && !s.startsWord(first) || oneOf(s.at(first), ".-") && digit.Has(s.at(first+1))
 		negative := s.at(start-1) == '-' && !s.follows(start, "card-")
-		return first, name, ok && !goesOn && !negative
+		return first, name, ok && !goesOn && !negative && (size <= 16 || !s.isLongID(start))
 	}
 	gap := s.at(first)
 	if size != 4 && size != 6 || !oneOf(gap, " .-") || s.skipTo(first+1, first+5, digit) < first+5 || s.inDump(start) {
@@ -168,6 +172,12 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 		}
 	}
 	return end, name, ok
+}
+
+// isLongID reports whether the long number at i is more likely a 64-bit id, of
+// which one in a hundred passes for a card. Only UnionPay issues many so long.
+func (s *search) isLongID(i int) bool {
+	return s.follows(s.wordBefore(i).end, "id") || !s.has(i, "62") && (s.isLogLine(i) || oneOf(s.at(i-1), "=/#"))
 }
 
 // inDump reports whether groups of four stand on both sides of the four groups at i, as in a table of codes.

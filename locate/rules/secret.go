@@ -20,7 +20,7 @@ func (s *search) secret(kind cue.Kind, v value) bool {
 	e := v.extent
 	if !v.closed {
 		if e.end = s.secretEnd(v, v.end); s.isExpression(e, v) || s.isLink(e) {
-			return false
+			return s.fallback(kind, v, e.end)
 		}
 		if kind == cue.Password && !v.spoken {
 			e.end = s.passphraseEnd(e, v)
@@ -44,6 +44,16 @@ func (s *search) secret(kind cue.Kind, v value) bool {
 	}
 	s.read.secret = e.end
 	return s.add(rule, e.start, e.end)
+}
+
+// fallback reads the literal in `key = env.KEY || "x"`, given the end of the expression.
+func (s *search) fallback(kind cue.Kind, v value, i int) bool {
+	if !s.has(i, " || ") && !s.has(i, " ?? ") && !s.has(i, " or ") {
+		return false
+	}
+	v = s.valueAt(v, i+len(" || "))
+	v.doubtful = true
+	return v.closed && s.readValue(kind, v)
 }
 
 // isPassword reports whether the text after a password's cue can be one.
@@ -134,7 +144,7 @@ func (s *search) isToken(e extent, v value) bool {
 		multiline := bytes.IndexByte(text, '\n') > 0
 		return multiline || len(text) >= 8 && !s.isVagueKey(v) && !isLabel(text) && !isSentence(text)
 	case isSessionID(v.key): // a UUID or a counter only ties log lines together
-		return len(text) >= 12 && !isUUID(text) && isRandom(text)
+		return len(text) >= 12 && !isUUID(bytes.Trim(text, "{}")) && isRandom(text)
 	case digits == len(text):
 		return digits >= 8 || digits >= 6 && !s.isVagueKey(v)
 	case v.spoken, v.doubtful:

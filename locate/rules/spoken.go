@@ -37,6 +37,7 @@ func (s *search) spoken(w extent) {
 	case s.at(v.lead) == '-': // a flag, which has its own reader
 	case lineBreak.Has(s.at(at)) && s.isHeading(v.lead):
 		s.below(m.Kind, v, at)
+	case s.answer(m.Kind, v, w.end):
 	case m.Kind == cue.Username:
 		s.spokenUser(v, w.end)
 	case m.Kind.Secret() && s.valueBefore(m.Kind, v):
@@ -53,7 +54,7 @@ func (s *search) endsWord(i int) bool {
 	case '"':
 		return oneOf(s.at(i+1), ",;\r\n")
 	default:
-		return oneOf(c, " \t*,;#)\r\n\x00") || digit.Has(c) || c >= utf8.RuneSelf
+		return oneOf(c, " \t*,;#)?\r\n\x00") || digit.Has(c) || c >= utf8.RuneSelf
 	}
 }
 
@@ -84,11 +85,11 @@ func (s *search) sentence(kind cue.Kind, v value, i int) {
 	if s.at(i) == ')' || s.at(i) == '.' && i-s.back(i, letter) <= 4 { // "(PIN)", "Tel."
 		i++
 	}
-	now := direct
+	now, weak := direct, false // weak: the link is a word such as "on", which may also start an aside
 	for range 10 {
 		at, marked := s.skipLinkMarks(i)
 		if marked {
-			now = linked
+			now, weak = linked, false
 		}
 		if lineBreak.Has(s.at(at)) {
 			if marked {
@@ -101,7 +102,7 @@ func (s *search) sentence(kind cue.Kind, v value, i int) {
 		switch i = at + len(word); {
 		case is(word, copula):
 			if now != aside || !is(word, weakCopula) || kind == cue.Phone || kind == cue.BirthDate {
-				now = linked
+				now, weak = linked, is(word, weakCopula)
 			}
 		case is(word, filler):
 			i += toInt(s.at(i) == '.' && len(word) <= 3)
@@ -119,6 +120,8 @@ func (s *search) sentence(kind cue.Kind, v value, i int) {
 				return
 			}
 			i -= toInt(s.at(i-1) == ':')
+		case weak && now == linked && s.follows(at, "on the "): // "the code on the back is"
+			now = aside
 		case !leadsOn(kind, word, now) && s.at(i) != ':':
 			return
 		default:
@@ -189,6 +192,8 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, isLinked bool) bool 
 		return false
 	case !isLinked && s.follows(i, ", ") && !s.isApposition(e, v):
 		return false
+	case !isLinked && s.at(i) == '[': // a log's next field, as in "auth_token [req-1cc7d50c]"
+		return false
 	case kind == cue.Token && !isLinked && len(v.key) <= len("secret"): // "the token abc" may only name one
 		return len(text) >= 12 && isRandom(text) && s.readValue(kind, v)
 	case kind != cue.Password:
@@ -200,6 +205,9 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, isLinked bool) bool 
 	case all(text, digit):
 		v.sure = isLinked || len(text) >= 6
 	case isLinked:
+		if end := s.spokenPassphraseEnd(e, v); end > 0 {
+			return s.add(rulePassword, e.start, end)
+		}
 		v.sure = s.isPlainPassword(e, v)
 	}
 	return s.readValue(kind, v)
@@ -208,19 +216,6 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, isLinked bool) bool 
 // isApposition tells "the password, x7k!, is" from the next item of a list.
 func (s *search) isApposition(e extent, v value) bool {
 	return !v.closed && count(s.of(e), digit) > 0 && s.at(v.lead-1) == ' ' && s.at(v.lead-2) != ',' && oneOf(s.at(e.end), ",.")
-}
-
-// isPlainPassword reports whether the word in "the password is word" is one, and not "incorrect" or "stored".
-func (s *search) isPlainPassword(e extent, v value) bool {
-	if text := s.of(e); isOrdinary(text) && !isAccount(text) || s.isExpression(e, v) {
-		return false
-	}
-	verb := s.of(s.wordBefore(e.start))
-	stated := is(verb, copula) && !is(verb, weakCopula) || s.follows(e.start, " as ") || s.at(s.back(e.start, emphasis)-1) == ':'
-	ends := s.endsLine(e.end) || oneOf(s.at(e.end), ".,;!)*") || is(s.of(s.wordAfter(e.end)), conjunction)
-	// The lists of ordinary words are short in other languages, so there "my" or "your" must come first.
-	trusted := toLower(v.key[0]) == 'p' || e.end-e.start > 5 && is(s.of(s.wordBefore(v.lead)), possessive)
-	return stated && trusted && (ends || s.follows(v.lead, "my "))
 }
 
 // isOtherThing reports whether a word with digits or signs near "password" is a file, an address or a standard's name.

@@ -23,7 +23,7 @@ func (s *search) secretEnd(v value, limit int) int {
 		end++
 	}
 	if v.argument {
-		return end
+		return end - toInt(s.at(end-1) == ';' && end > v.start)
 	}
 	return s.unwrap(v.start, end, afterSecret)
 }

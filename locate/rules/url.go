@@ -109,6 +109,8 @@ func (s *search) userinfo(start, end int) {
 	case user.end == end && count(name, upper) > 1 && all(name, letter): // a service, as Spark and Akka name theirs
 	case len(name) >= 20 && isRandom(name):
 		s.add(ruleURLPassword, user.start, user.end)
+	case bytes.IndexByte(name, '@') > 0 && isDomain(name):
+		s.add(ruleEmail, user.start, user.end)
 	default:
 		s.username(value{extent: user, closed: true, sure: true}, ruleURLUser)
 	}

@@ -94,7 +94,8 @@ func (s *search) isBareUsername(e extent, v value) bool {
 		return false
 	case v.spaced: // in an INI file, of which only git's are indented
 		before := s.at(v.lead - 1)
-		return (before != ' ' && (before != '\t' || plain)) && s.endsLine(e.end) && !is(text, common)
+		alone := before != ' ' && (before != '\t' || plain) && s.endsLine(e.end)
+		return (alone || s.follows(v.lead, " : ")) && !is(text, common) // or in Cisco's logs
 	case v.doubtful:
 		hyphenated := digits == 0 && bytes.IndexByte(text, '-') >= 0
 		return !plain && !hyphenated && (digits <= 4 || !isNumbered(text)) && count(text, lower) > 0
@@ -114,6 +115,18 @@ func (s *search) isBareUsername(e extent, v value) bool {
 	return oneOf(s.at(e.end), ",.") || is(s.of(s.wordAfter(e.end)), loginVerb)
 }
 
+// loginPair reads "alice / Hunter2!", a login and its password.
+func (s *search) loginPair(v value) bool {
+	end := s.skipTo(v.start, v.end, usernameByte)
+	if v.closed || v.code || v.spaced || end == v.start || !s.has(end, " / ") {
+		return false
+	}
+	password := s.valueAt(value{key: v.key, lead: v.lead, spoken: true, doubtful: true}, end+len(" / "))
+	text := s.of(extent{password.start, s.skip(password.start, visible)})
+	return count(text, letter) > 1 && !s.startsKey(password.start) && s.endsLine(password.start+len(text)) &&
+		s.readValue(cue.Password, password) && s.loginName(v)
+}
+
 // spacedUsername reads a name with a space in it, which some systems allow for a login.
 func (s *search) spacedUsername(v value) bool {
 	text := s.of(v.extent)
@@ -128,7 +141,7 @@ func (s *search) spacedUsername(v value) bool {
 // actor reads the login name under a key such as "owner" or "created_by".
 func (s *search) actor(v value) bool {
 	byKey := len(v.key) > 2 && bytes.EqualFold(v.key[len(v.key)-2:], []byte("by"))
-	if !lower.Has(s.at(v.start)) || !byKey && !is(v.key, actorKey) || is(s.of(s.wordAfter(v.start)), common|firmWord) {
+	if !lower.Has(s.at(v.start)) || !byKey && !is(v.key, actorKey) || is(s.of(s.wordAfter(v.start)), common|firmWord|reversedDomain) {
 		return false
 	}
 	return s.username(v, ruleUsername)
@@ -140,7 +153,8 @@ func (s *search) spokenUser(v value, i int) {
 	if at == i {
 		return
 	}
-	named, linked := len(v.key) > len("usuario"), false // "username" is surer than "user"
+	// "username" and "my user" are surer than "user".
+	named, linked := len(v.key) > len("usuario") || s.follows(v.lead, "mi ") || s.follows(v.lead, "meu "), false
 	for range 3 {
 		w := s.wordAfter(at)
 		name := s.has(w.start, "name")
@@ -153,7 +167,11 @@ func (s *search) spokenUser(v value, i int) {
 	if linked && !named {
 		return
 	}
-	if v = s.valueAt(v, at); v.closed {
+	v = s.valueAt(v, at)
+	if end := s.skip(at+1, usernameByte); s.at(at) == '[' && s.at(end) == ']' && lower.Has(s.at(at+1)) && s.isLogLine(v.lead) {
+		v.extent, v.closed = extent{at + 1, end}, true
+	}
+	if v.closed {
 		s.username(v, ruleUsername)
 		return
 	}
@@ -177,7 +195,7 @@ func (s *search) spokenUser(v value, i int) {
 // speaksOfLogin reports whether the words around "user name" make even a plain word a login.
 func (s *search) speaksOfLogin(v value, name extent, named, linked, inLog bool) bool {
 	before, next := s.of(s.wordBefore(v.lead)), s.wordAfter(name.end)
-	ends := s.endsLine(name.end) || oneOf(s.at(name.end), ".,;:") || oneOf(s.at(next.start), "([") || s.startsKey(next.start)
+	ends := s.endsLine(name.end) || oneOf(s.at(name.end), ".,;:)") || oneOf(s.at(next.start), "([") || s.startsKey(next.start)
 	switch after := s.of(next); {
 	case named && linked: // "my username is alice"
 		return ends || is(after, conjunction) || s.follows(v.lead, "my ")
@@ -188,7 +206,8 @@ func (s *search) speaksOfLogin(v value, name extent, named, linked, inLog bool) 
 	case is(after, loginVerb): // "user alice logged in"
 		return inLog || !is(before, functionWord)
 	}
-	return inLog && ends && is(before, loginLead) // "for user alice"
+	field := s.startsKey(next.start) && s.at(next.end) == '=' || s.at(v.lead-1) == '(' || s.at(name.end) == ':' && s.at(v.lead-2) == ']'
+	return inLog && ends && (is(before, loginLead) || field) // "for user alice", "(user alice)"
 }
 
 // isLogLine reports whether i's line starts as a log's does: with a time, a level or a program's name and a colon.

@@ -159,7 +159,7 @@ func (s *search) readKind(kind cue.Kind, v value) bool {
 	case cue.Cookie:
 		return s.cookies(v)
 	case cue.Username:
-		return s.username(v, ruleUsername) || v.closed && s.spacedUsername(v)
+		return s.loginPair(v) || s.username(v, ruleUsername) || v.closed && s.spacedUsername(v)
 	case cue.PIN, cue.GovID, cue.Card, cue.Account, cue.Phone, cue.Postcode:
 		return s.cuedCode(kind, v)
 	case cue.Email:

@@ -34,10 +34,14 @@ var escapeLead = scan.NewSet("%&\\\x1b")
 
 // decoded searches the view and maps its findings back.
 func (s *search) decoded() {
-	if s.depth >= maxDepth || !s.buildView() {
+	if s.depth >= maxDepth {
 		return
 	}
 	v := &s.view
+	needed := s.buildView()
+	if s.domainLogins(v.leads); !needed {
+		return
+	}
 	inner := s.search(v.text, s.depth+1, nil)
 	defer inner.release()
 	seen := inner.found

@@ -15,6 +15,7 @@ const (
 	functionWord
 	keyword
 	account
+	lookalike
 	conjunction
 	copula
 	weakCopula
@@ -97,13 +98,19 @@ var wordLists = [...]struct {
 	{keyword, `true false null nil none undefined nan n/a na tbd todo yes no on off string str int integer bool boolean
 		number float bytes byte text varchar char any object array void required optional redacted masked hidden filtered
 		removed unset unknown empty self this cls var let const val def class func function fn async await new return import
-		public private protected static final export interface if elif else for while case continue break raise lambda typeof not secretstr`},
+		public private protected static final export interface if elif else for while case continue break raise lambda typeof not
+		secretstr inherit`},
 	// Ordinary words that are also real logins and default passwords.
 	{account, `root admin administrator test guest user postgres mysql oracle ubuntu nobody daemon git password secret changeme
 		support default operator anonymous`},
+	// Names and nouns that only end as an adjective or a participle does.
+	{lookalike, `ahmed mohamed mohammed muhammed hamed jared alfred manfred wilfred mildred siegfried winifred khaled javed
+		naveed waleed saeed rasheed majed emily kelly molly sally billy holly polly dolly lilly tilly milly willy wally shelly
+		nelly carly kimberly beverly vitaly anatoly vasily irving sterling fleming channing xiaoming clive olive clement noble
+		butterfly dragonfly firefly family jelly italy spring viking darling lightning pudding bubble marble precious`},
 	{conjunction, `and or but und oder et ou y`},
-	{copula, `is was are be been reads remains as to ist war lautet est était es era é è sea zijn luidt at on auf au al`},
-	{weakCopula, `as to at on auf au al`},
+	{copula, `is was are be been reads remains as to ist war lautet est était es era é è sea zijn luidt at on auf au al unter`},
+	{weakCopula, `as to at on auf au al unter`},
 	{filler, `number no nr num nº code id value address now still currently just simply the el le la o il de du op am em den
 		provided given listed used set changed reset will numéro número numero nummer n`},
 	{possessive, `my your our the his her their mein dein ihr unser mon ton votre mi tu su minha sua mia tua mijn je uw`},
@@ -123,7 +130,7 @@ var wordLists = [...]struct {
 	{loginVerb, `logged login logout authenticated signed connected disconnected failed from not has does is was by on with
 		to at in created deleted added removed uploaded downloaded requested changed updated locked attempted`},
 	{loginLead, `for of by as from to invalid unknown illegal new add added adding delete deleted create created creating
-		removed authenticated authenticating locked such`},
+		removed authenticated authenticating locked such about`},
 	{logWord, `info warn warning error debug fatal trace notice failed login authentication access accepted`},
 	{sharedFolder, `shared public default all linuxbrew username user you yourname name me index hive history app`},
 	{sitePage, `share sharer intent hashtag explore groups pages watch features pricing orgs topics marketplace sponsors tr
@@ -144,7 +151,8 @@ var wordLists = [...]struct {
 	{machineKey, `trace span traceid spanid order invoice request seq serial offset size bytes timestamp ts nonce checksum
 		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
 	{versionWord, `version versions ver v release build firmware fw kernel section sections sec chapter clause paragraph rev
-		revision rv jdk openjdk bios driver rfc sdk versión versão versione versie oid`},
+		revision rv jdk openjdk bios driver rfc sdk versión versão versione versie oid table figure appendix annex requirement
+		abschnitt kapitel chapitre sección capítulo seção sezione capitolo hoofdstuk paragraaf`},
 	{changeWord, `upgrade upgraded upgrading downgrade downgraded bump bumped unpacking`},
 	{networkWord, `ip addr address host peer dns gateway via src dst remote nameserver resolver ping`},
 	{fileSuffix, `png jpg jpeg gif svg webp ico css js jsx ts tsx json yaml yml toml xml html htm php txt log csv pdf doc docx
