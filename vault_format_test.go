@@ -67,6 +67,7 @@ func openByTheManual(t *testing.T, path string) *opened {
 		}
 		v.nonces = append(v.nonces, box[:24])
 		plain := unseal(derived(dataKey, "seal"), box, binary.BigEndian.AppendUint64(space, uint64(key)))
+		plain = plain[:bytes.LastIndexByte(plain, 0x80)]
 		if key>>32 == 0 {
 			v.plain = append(v.plain, plain...)
 		}

@@ -175,6 +175,11 @@ func writeKey(path string, key vault.Key) (err error) {
 	if err := os.Link(draft.Name(), path); err != nil {
 		return err
 	}
+	return syncFolder(folder)
+}
+
+// syncFolder makes a new name in folder outlast a loss of power.
+func syncFolder(folder string) error {
 	dir, err := os.Open(folder)
 	if err != nil {
 		return err

@@ -72,58 +72,6 @@ func initVault(f *vaultFlags) error {
 	return v.Close()
 }
 
-func mergeCommand() *cobra.Command {
-	f := new(vaultFlags)
-	c := &cobra.Command{
-		Use:   "merge SHARD...",
-		Short: "Add the values of other vaults to a vault",
-		Long: `Merge adds the values of each SHARD to the vault, and makes the vault if need be.
-All open with the same key. It is safe to repeat. If a placeholder has two
-values, as in most vaults of the counter style, nothing is merged.`,
-		Example: "  piighost vault merge --vault all.db shards/*.db",
-		Args:    cobra.MinimumNArgs(1),
-		RunE:    func(_ *cobra.Command, shards []string) error { return mergeVaults(f, shards) },
-	}
-	f.addVault(c)
-	return c
-}
-
-func mergeVaults(f *vaultFlags, paths []string) (err error) {
-	// Try one shard first, so that a wrong key is not the one that seals a new vault.
-	first, err := f.open(paths[0])
-	if err == nil {
-		err = first.Close()
-	}
-	if err != nil {
-		return err
-	}
-	v, err := f.create(false)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, v.Close()) }()
-	target, _ := os.Stat(f.path)
-	added, err := v.Merge(func(yield func(*vault.Vault, error) bool) {
-		for _, path := range paths {
-			if info, _ := os.Stat(path); os.SameFile(info, target) { // as *.db gives the second time
-				continue
-			}
-			shard, err := f.open(path)
-			more := yield(shard, err)
-			if err == nil {
-				_ = shard.Close() // it was only read
-			}
-			if !more {
-				return
-			}
-		}
-	})
-	if err == nil {
-		_, err = fmt.Printf("Merged %s: %s.\n", count(len(paths), "shard"), count(added, "new value"))
-	}
-	return err
-}
-
 func rekeyCommand() *cobra.Command {
 	f, next := new(vaultFlags), &keyFlags{prefix: "new-"}
 	c := &cobra.Command{

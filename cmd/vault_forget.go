@@ -78,13 +78,21 @@ func (f *forgetFlags) run(c *cobra.Command) (err error) {
 	return err
 }
 
-// readValues returns the lines of r. The result is never nil, which would choose every value.
+// readValues returns the lines of r, and those in quotes without them too, as a spreadsheet
+// saves a value that has a comma. The result is never nil, which would choose every value.
 func readValues(r io.Reader) ([][]byte, error) {
 	text, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	return append([][]byte{}, bytes.FieldsFunc(text, func(c rune) bool { return c == '\n' || c == '\r' })...), err
+	values := [][]byte{}
+	for line := range bytes.FieldsFuncSeq(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
+		values = append(values, line)
+		if line = bytes.TrimSpace(line); len(line) > 2 && line[0] == '"' && line[len(line)-1] == '"' {
+			values = append(values, bytes.ReplaceAll(line[1:len(line)-1], []byte(`""`), []byte(`"`)))
+		}
+	}
+	return values, err
 }
 
-// parseAge reads a duration, which may also be in days or weeks.
+// parseAge reads a duration, which may also be in days or weeks. It refuses 6M, which many write for months.
 func parseAge(text string) (time.Duration, error) {
 	spelling := strings.ToLower(text)
 	for unit, hours := range map[string]float64{"d": 24, "w": 7 * 24} {
@@ -95,7 +103,7 @@ func parseAge(text string) (time.Duration, error) {
 		}
 	}
 	age, err := time.ParseDuration(spelling)
-	if err != nil || age < 0 {
+	if err != nil || age < 0 || strings.Contains(text, "M") {
 		return 0, hint.With(fmt.Errorf("--older-than %q is not an age", text), "give a number and a unit: s, m (minutes), h, d or w")
 	}
 	return age, nil

@@ -2,14 +2,17 @@ package cmd
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
 	"text/tabwriter"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -27,7 +30,7 @@ func listCommand(c *cobra.Command, list func(v *vault.Vault, table *tabwriter.Wr
 	c.RunE = func(*cobra.Command, []string) error {
 		return f.with(func(v *vault.Vault) error {
 			if *asJSON {
-				return list(v, nil, json.NewEncoder(os.Stdout))
+				return list(v, nil, json.NewEncoder(inertJSON{os.Stdout}))
 			}
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			if err := list(v, table, nil); err != nil {
@@ -37,6 +40,21 @@ func listCommand(c *cobra.Command, list func(v *vault.Vault, table *tabwriter.Wr
 		})
 	}
 	return c
+}
+
+// An inertJSON takes whole lines of JSON, and escapes the characters that a terminal obeys but JSON leaves as they are.
+type inertJSON struct{ io.Writer }
+
+func (w inertJSON) Write(line []byte) (int, error) {
+	obeyed := func(r rune) bool { return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+	var escaped []byte
+	rest := line
+	for i := bytes.IndexFunc(rest, obeyed); i >= 0; i = bytes.IndexFunc(rest, obeyed) {
+		r, size := utf8.DecodeRune(rest[i:])
+		escaped, rest = fmt.Appendf(escaped, `%s\u%04x`, rest[:i], r), rest[i+size:]
+	}
+	_, err := w.Writer.Write(append(escaped, rest...))
+	return len(line), err
 }
 
 func infoCommand() *cobra.Command {
@@ -123,7 +141,7 @@ func exportCommand() *cobra.Command {
 
 func export(v *vault.Vault, thread string) error {
 	out := bufio.NewWriter(os.Stdout)
-	lines := json.NewEncoder(out)
+	lines := json.NewEncoder(inertJSON{out})
 	lines.SetEscapeHTML(false)
 	err := v.Export(thread, func(item vault.Item) error {
 		line := exported{Thread: item.Thread, Type: item.ID.Type, Value: string(item.Value), Number: item.Number, Readable: item.Readable, Used: item.Used}

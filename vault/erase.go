@@ -10,17 +10,19 @@ import (
 var variants = [...]flags{0, number, hashed, number | hashed, offered}
 
 // Erase drops the stored values that equal any of secrets, whatever their type.
-// It writes nothing about a secret that the thread does not hold.
+// It writes nothing about a secret that the thread does not hold. It leaves
+// other threads alone, or anyone in one conversation could destroy the values of another.
 func (t *Thread) Erase(secrets [][]byte) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if err := t.refresh(); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(secrets, func(secret []byte) bool { return !t.knowsValue(secret) }) {
-		if err := t.view(func(l *ledger) error { return t.fetch(l, l.terms.values(secrets)) }); err != nil {
-			return err
+	// The lease is not enough: another process may just have stored one, and this run asks only once.
+	if err := t.view(func(l *ledger) error {
+		if t.cover.unread == 0 {
+			return nil
 		}
+		return t.fetch(l, l.terms.values(secrets))
+	}); err != nil {
+		return err
 	}
 	var held [][]byte
 	for _, secret := range secrets {

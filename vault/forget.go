@@ -1,11 +1,8 @@
 package vault
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/piighost/piighost/internal/bytemap"
 )
@@ -14,7 +11,7 @@ import (
 type Selection struct {
 	// Thread is the name of a thread, or "" for all.
 	Thread string
-	// Values, unless nil, lists the values. Letter case, spacing and the separators in a number don't count.
+	// Values, unless nil, lists the values. Letter case, spacing, escapes and the separators in a number don't count.
 	Values [][]byte
 	// Unused, unless zero, chooses the values that have not been masked for that long.
 	Unused time.Duration
@@ -79,25 +76,11 @@ func (s Selection) matcher() func(*record) bool {
 		_, ok := listed.Find(loosely(value))
 		return ok && len(value) > 0
 	}
-	limit := time.Now().Add(-s.Unused).Unix()
+	limit := moment(now()).Add(-s.Unused).Unix()
 	return func(r *record) bool {
 		if r.flags&(reserved|hashed) == reserved {
 			return false // it holds nothing, and keeps its number from being issued
 		}
 		return (s.Unused == 0 || int64(r.used) <= limit) && (s.Values == nil || isListed(r.value))
 	}
-}
-
-// loosely returns what the spellings of a value share. Dots always count: 1.11.1.1 is not 11.1.1.1.
-func loosely(value []byte) []byte {
-	digits := 0
-	for _, c := range value {
-		if '0' <= c && c <= '9' {
-			digits++
-		}
-	}
-	if value = bytes.ToLower(value); 2*digits < len(value) || bytes.ContainsRune(value, '@') {
-		return bytes.Join(bytes.Fields(value), []byte(" "))
-	}
-	return bytes.Join(bytes.FieldsFunc(value, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune("-()/", c) }), nil)
 }

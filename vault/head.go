@@ -2,18 +2,34 @@ package vault
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 )
 
 const headKey = 0
 
+// A threadID stands for a thread's name in every vault. It outlasts a forgotten
+// name, so that a merge can pass on which numbers the thread has used up.
+type threadID string
+
+// idOf returns the ID of a name, which is "" for a vault's one conversation.
+func idOf(name string) threadID {
+	if name == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(name))
+	return threadID(hex.EncodeToString(sum[:16]))
+}
+
 // A head describes a thread. Every commit to the thread rewrites it.
 type head struct {
-	Name    []byte `json:"name"`
-	Version uint64 `json:"version"` // counts commits
-	Epoch   uint64 `json:"epoch"`   // grows when records are dropped, which voids every cache
-	Created uint32 `json:"created"`
-	Used    uint32 `json:"used"`
+	ID      threadID `json:"id"`
+	Name    []byte   `json:"name"`    // nil once it is forgotten
+	Version uint64   `json:"version"` // counts commits
+	Epoch   uint64   `json:"epoch"`   // grows when records are dropped, which voids every cache
+	Created uint32   `json:"created"`
+	Used    uint32   `json:"used"`
 
 	Records int      `json:"records"` // that have a value, masked or offered
 	Spread  int      `json:"spread"`  // of them, those that spread

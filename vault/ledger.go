@@ -42,7 +42,8 @@ func (v *Vault) openLedger(tx Tx, space Space) (*ledger, error) {
 	return v.ledger(tx, space, h), err
 }
 
-func now() uint32 { return uint32(time.Now().Unix()) }
+// now is a variable so that tests need not wait for values to grow old.
+var now = func() uint32 { return uint32(time.Now().Unix()) }
 
 // get yields the content of the box under each key. All must exist.
 func (l *ledger) get(keys []int64, yield func(key int64, plain []byte) error) error {
@@ -66,7 +67,7 @@ func (l *ledger) get(keys []int64, yield func(key int64, plain []byte) error) er
 
 func (l *ledger) put(key int64, plain []byte) error {
 	l.changed = true
-	return l.tx.Put(l.space, key, l.vault.sealer.seal(plain, place(l.space, key)))
+	return l.tx.Put(l.space, key, l.vault.seal(l.space, key, plain))
 }
 
 // span returns the keys from first to last.
@@ -243,7 +244,7 @@ func (l *ledger) commit() ([]byte, error) {
 	}
 	if l.Version++; l.Version == 1 {
 		l.Created = l.now
-		if err := l.vault.register(l.tx, string(l.Name)); err != nil {
+		if err := l.vault.register(l.tx, l.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -251,6 +252,6 @@ func (l *ledger) commit() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	box := l.vault.sealer.seal(plain, place(l.space, headKey))
+	box := l.vault.seal(l.space, headKey, plain)
 	return box, l.tx.Put(l.space, headKey, box)
 }

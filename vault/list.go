@@ -19,8 +19,8 @@ type Summary struct {
 func (v *Vault) spaces(thread string) (spaces []Space, err error) {
 	err = v.store.View(func(tx Tx) error {
 		if thread != "" {
-			spaces = []Space{v.space(thread)}
-			err = v.admit(tx, thread)
+			spaces = []Space{v.space(idOf(thread))}
+			err = v.admit(tx, idOf(thread))
 		} else {
 			spaces, err = tx.Spaces()
 		}
@@ -45,8 +45,7 @@ func (v *Vault) heads(thread string) (heads []*head, err error) {
 		if err == nil && l.Version == 0 && thread == "" {
 			err = v.headless()
 		}
-		// A forgotten thread has no name left to lead to its space.
-		if err == nil && v.space(string(l.Name)) == space {
+		if err == nil && l.Version > 0 {
 			heads = append(heads, l.head)
 		}
 	}
@@ -76,7 +75,7 @@ func moment(seconds uint32) time.Time { return time.Unix(int64(seconds), 0).UTC(
 // each yields the records of the thread that h heads, oldest first. The store
 // is not held while yield runs, so a slow reader holds up no writer.
 func (v *Vault) each(h *head, yield func(typ string, r *record) error) error {
-	space := v.space(string(h.Name))
+	space := v.space(h.ID)
 	for batch := range slices.Chunk(span(1, h.Blocks), boxBatch) {
 		var l *ledger
 		var blocks [][]byte

@@ -24,7 +24,7 @@ const (
 // shard again changes nothing.
 func (v *Vault) Merge(shards iter.Seq2[*Vault, error]) (added int, err error) {
 	err = v.store.Update(func(tx Tx) error {
-		m := merger{vault: v, tx: tx, threads: map[string]*intake{}, pending: map[*intake]bool{}}
+		m := merger{vault: v, tx: tx, threads: map[threadID]*intake{}, pending: map[*intake]bool{}}
 		for shard, err := range shards {
 			if err == nil {
 				err = m.take(shard)
@@ -44,7 +44,7 @@ func (v *Vault) Merge(shards iter.Seq2[*Vault, error]) (added int, err error) {
 type merger struct {
 	vault   *Vault
 	tx      Tx
-	threads map[string]*intake
+	threads map[threadID]*intake
 	pending map[*intake]bool // those with something to write
 	data    []byte           // the gathered records
 	records int
@@ -71,10 +71,12 @@ func (m *merger) take(shard *Vault) error {
 }
 
 func (m *merger) takeThread(shard *Vault, h *head) error {
-	name := string(h.Name)
-	in, err := m.intake(name)
+	in, err := m.intake(h.ID)
 	if err != nil {
 		return err
+	}
+	if len(h.Name) > 0 {
+		in.Name = h.Name
 	}
 	// Numbers are checked against those that the thread had before this shard.
 	numbers := slices.ContainsFunc(h.Types, func(s series) bool { return s.Last > 0 || s.Reserved > 0 })
@@ -103,26 +105,26 @@ func (m *merger) takeThread(shard *Vault, h *head) error {
 	return err
 }
 
-func (m *merger) intake(name string) (*intake, error) {
-	if in := m.threads[name]; in != nil {
+func (m *merger) intake(id threadID) (*intake, error) {
+	if in := m.threads[id]; in != nil {
 		return in, nil
 	}
 	const advice = "a vault holds either one conversation or named threads, and so must all its shards"
-	if m.kind = cmp.Or(m.kind, kindOf(name)); m.kind != kindOf(name) {
+	if m.kind = cmp.Or(m.kind, kindOf(id)); m.kind != kindOf(id) {
 		return nil, fail(ErrKind, advice, "%s is of another kind than the shards before it", m.shard)
 	}
-	if err := m.vault.admit(m.tx, name); errors.Is(err, ErrKind) {
+	if err := m.vault.admit(m.tx, id); errors.Is(err, ErrKind) {
 		return nil, hint.With(err, advice)
 	} else if err != nil {
 		return nil, err
 	}
-	l, err := m.vault.openLedger(m.tx, m.vault.space(name))
+	l, err := m.vault.openLedger(m.tx, m.vault.space(id))
 	if err != nil {
 		return nil, err
 	}
-	l.Name = []byte(name)
-	m.threads[name] = &intake{ledger: l, index: map[identity]int{}}
-	return m.threads[name], nil
+	l.ID = id
+	m.threads[id] = &intake{ledger: l, index: map[identity]int{}}
+	return m.threads[id], nil
 }
 
 // slotOf returns what two records must share to be the same, or to clash.
@@ -173,8 +175,8 @@ func (m *merger) join(in *intake, ours, theirs *record) error {
 
 func (m *merger) clash(in *intake, r *record) error {
 	return fail(ErrClash, "nothing was merged; shards that are to be merged need --style hash and one key",
-		"%v: %s has another meaning in %s than in %s or an earlier shard",
-		ErrClash, token.Counter.Append(nil, r.id(in.Types[r.typ].Name), nil), m.shard, m.vault.store)
+		"%v: %s has another meaning in %s than in the vault or an earlier shard",
+		ErrClash, token.Counter.Append(nil, r.id(in.Types[r.typ].Name), nil), m.shard)
 }
 
 // flush writes the gathered records that the vault lacks.

@@ -17,7 +17,7 @@ const (
 
 const kindKey = 1
 
-func kindOf(thread string) Kind {
+func kindOf(thread threadID) Kind {
 	if thread == "" {
 		return Conversation
 	}
@@ -52,7 +52,7 @@ func (v *Vault) note(tx Tx, key int64) (string, error) {
 
 // admit returns an error if the vault is of the other kind, or has lost the
 // thread. It comes first in a transaction, so that all lock the zero Space first.
-func (v *Vault) admit(tx Tx, thread string) error {
+func (v *Vault) admit(tx Tx, thread threadID) error {
 	switch kind, err := v.note(tx, kindKey); {
 	case err != nil:
 		return err
@@ -75,10 +75,10 @@ func (v *Vault) admit(tx Tx, thread string) error {
 func (v *Vault) headless() error { return v.damaged("a thread's head is gone") }
 
 // register notes an admitted thread and the vault's kind, in the transaction that writes the thread's first head.
-func (v *Vault) register(tx Tx, thread string) error {
+func (v *Vault) register(tx Tx, thread threadID) error {
 	space := v.space(thread)
 	for key, text := range map[int64][]byte{kindKey: []byte(kindOf(thread)), birthKey(space): space[:]} {
-		if err := tx.Put(Space{}, key, v.sealer.seal(text, place(Space{}, key))); err != nil {
+		if err := tx.Put(Space{}, key, v.seal(Space{}, key, text)); err != nil {
 			return err
 		}
 	}

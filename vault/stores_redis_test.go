@@ -11,6 +11,7 @@ import (
 )
 
 func init() {
+	many, steps, stride = 100_000, 300, 1
 	stores["redis"] = func(t testing.TB) place {
 		server := redistest.Start(t)
 		return func() vault.Store { return must(redis.Create(server.URL)) }

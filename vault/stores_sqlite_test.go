@@ -45,7 +45,7 @@ func TestFlippedStructure(t *testing.T) {
 	file := must(os.OpenFile(path, os.O_WRONLY, 0))
 	defer func() { _ = file.Close() }()
 	for at, b := range sound {
-		if b == 0 && at%4096 >= 120 && at%4096 < 3900 { // free space
+		if free := b == 0 && at%4096 >= 120 && at%4096 < 3900; free || at%stride != 0 {
 			continue
 		}
 		must(file.WriteAt([]byte{b ^ 1<<(at%8)}, int64(at)))

@@ -21,7 +21,15 @@ var stores = map[string]func(testing.TB) place{
 	},
 }
 
+// The sizes of the sweeps, which the integration tests raise.
+var (
+	many   = 10_000 // values: enough for an index
+	steps  = 100
+	stride = 17 // between the bytes that are flipped
+)
+
 func eachStore(t *testing.T, test func(*testing.T, place)) {
+	t.Parallel() // most of the time goes into waiting for the disk
 	for name, newPlace := range stores {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -19,6 +19,7 @@ const lease = 20 * time.Millisecond
 type Thread struct {
 	vault  *Vault // nil if the thread is stored nowhere
 	name   string
+	id     threadID
 	space  Space
 	hasher *token.Hasher
 	oneWay bool
@@ -52,11 +53,12 @@ func Transient(tokenKey []byte, name string, oneWay bool) *Thread {
 // conversation. Nothing is written until the thread has something to keep.
 func (v *Vault) Thread(name string) (*Thread, error) {
 	t := Transient(v.secrets[keySize:], name, false)
-	t.vault, t.name, t.space, t.terms = v, name, v.space(name), v.termer()
+	t.vault, t.name, t.id, t.terms = v, name, idOf(name), v.termer()
+	t.space = v.space(t.id)
 	t.timer = time.AfterFunc(lease, func() { t.stale.Store(true) })
 	t.drop()
 	err := v.store.View(func(tx Tx) error {
-		if err := v.admit(tx, name); err != nil {
+		if err := v.admit(tx, t.id); err != nil {
 			return err
 		}
 		_, err := t.sync(tx)
@@ -153,7 +155,7 @@ func (t *Thread) update(f func(*ledger) error) error {
 	var box []byte
 	err := t.vault.store.Update(func(tx Tx) error {
 		if t.version == 0 {
-			if err := t.vault.admit(tx, t.name); err != nil {
+			if err := t.vault.admit(tx, t.id); err != nil {
 				return err
 			}
 		}
@@ -162,7 +164,7 @@ func (t *Thread) update(f func(*ledger) error) error {
 			err = f(l)
 		}
 		if err == nil {
-			l.Name = []byte(t.name)
+			l.ID, l.Name = t.id, []byte(t.name)
 			box, err = l.commit()
 		}
 		return err

@@ -144,6 +144,17 @@ func TestErase(t *testing.T) {
 	})
 }
 
+func TestEraseSeesOtherRunsButNotOtherThreads(t *testing.T) {
+	eachStore(t, func(t *testing.T, p place) {
+		other, writer, eraser := p.thread(t, "other"), p.thread(t, "ours"), p.thread(t, "ours")
+		fill(other, []vault.Entry{email("a")})
+		must(eraser.Sync())
+		fill(writer, []vault.Entry{email("a")})
+		check(eraser.Erase([][]byte{[]byte("a")}))
+		equal(t, fmt.Sprint(exported(t, p)), "[other/EMAIL_1=a]")
+	})
+}
+
 func TestThreadsAndKinds(t *testing.T) {
 	eachStore(t, func(t *testing.T, p place) {
 		late := p.thread(t, "")
@@ -161,7 +172,7 @@ func TestThreadsAndKinds(t *testing.T) {
 func TestReaderFollowsWriter(t *testing.T) {
 	eachStore(t, func(t *testing.T, p place) {
 		reader, writer := p.thread(t, ""), p.thread(t, "")
-		for n := 0; n < 30_000; n += 1 + n/2 {
+		for n := 0; n < many; n += 1 + n/2 {
 			equal(t, value(reader, emailID(n+1)), "(none)")
 			fill(writer, addresses(n, n+1+n/2, false))
 			must(reader.Sync())
@@ -173,10 +184,10 @@ func TestReaderFollowsWriter(t *testing.T) {
 }
 
 func TestManyValues(t *testing.T) {
-	const n = 100_000
+	n := many
 	eachStore(t, func(t *testing.T, p place) {
 		fill(p.thread(t, ""), addresses(0, n, false))
-		for i := 0; i < n; i += 4999 {
+		for i := 0; i < n; i += n/20 - 1 {
 			equal(t, value(p.thread(t, ""), emailID(i+1)), address(i))
 			equal(t, answers(p.thread(t, ""), email(address(i))), fmt.Sprint("EMAIL_", i+1))
 		}
@@ -225,7 +236,7 @@ func TestAgainstModel(t *testing.T) {
 		numbers, values, last := map[string]int{}, map[int]string{}, 0
 		pick := func() string { return fmt.Sprintf("%0900d", random.IntN(3000)) }
 		threads := []*vault.Thread{p.thread(t, ""), p.thread(t, ""), p.thread(t, "")}
-		for step := range 300 {
+		for step := range steps {
 			switch i := random.IntN(len(threads)); {
 			case step%50 == 49:
 				gone := [][]byte{}

@@ -9,7 +9,9 @@ import (
 const (
 	// usageDelay is how long a use may go unrecorded, so that a busy run rewrites each block seldom.
 	usageDelay = 10 * time.Second
-	// promptBlocks is the most blocks that are rewritten at once because a value began to spread.
+	// dormant is the age in seconds from which a value's next use is recorded at once.
+	dormant = 3600
+	// promptBlocks is the most blocks that are rewritten at once for such a use, or because a value began to spread.
 	promptBlocks = 16
 )
 
@@ -20,6 +22,7 @@ type usage struct {
 	due     uint32 // a use is recorded if the last one was before this
 	marks   map[int64][]mark
 	spreads bool // some of the marks begin to spread
+	revives bool // some of them were dormant
 	timer   *time.Timer
 }
 
@@ -37,7 +40,7 @@ func (t *Thread) touch(s *slot, spreads bool) {
 	if s.used >= u.due && !spreads {
 		return
 	}
-	s.used = u.now
+	u.revives, s.used = u.revives || s.used+dormant < u.now, u.now
 	if spreads {
 		s.flags |= spread
 	}
@@ -53,8 +56,8 @@ func (t *Thread) touch(s *slot, spreads bool) {
 }
 
 // urgent reports whether the usage is to be saved at once: other processes
-// should recall a value from now on, and it costs little.
-func (u *usage) urgent() bool { return u.spreads && len(u.marks) <= promptBlocks }
+// should recall a value from now on, or not forget it for its age, and it costs little.
+func (u *usage) urgent() bool { return (u.spreads || u.revives) && len(u.marks) <= promptBlocks }
 
 func (t *Thread) saveUsage() error {
 	u := &t.usage
@@ -79,7 +82,7 @@ func (t *Thread) saveUsage() error {
 	})
 	if err == nil {
 		u.timer.Stop()
-		u.marks, u.spreads = nil, false
+		u.marks, u.spreads, u.revives = nil, false, false
 	}
 	return err
 }

@@ -4,7 +4,9 @@
 package vault
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/piighost/piighost/internal/token"
@@ -36,6 +38,7 @@ const headerKey = 0
 // A Vault is an open store with its keys. It is safe for concurrent use.
 type Vault struct {
 	store   Store
+	header  header // as it was when the vault was opened
 	secrets []byte // the data key, then the token key
 	sealer  sealer
 	termKey []byte
@@ -58,7 +61,7 @@ func Open(store Store, key Key) (*Vault, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newVault(store, secrets), nil
+	return newVault(store, h, secrets), nil
 }
 
 // Create is like Open, but makes a vault if store has none. When several
@@ -83,12 +86,12 @@ func Create(store Store, key Key) (*Vault, error) {
 	case secrets == nil:
 		return Open(store, key)
 	}
-	return newVault(store, secrets), nil
+	return newVault(store, h, secrets), nil
 }
 
-func newVault(store Store, secrets []byte) *Vault {
+func newVault(store Store, h header, secrets []byte) *Vault {
 	data := secrets[:keySize]
-	return &Vault{store: store, secrets: secrets, sealer: newSealer(derive(data, "seal")), termKey: derive(data, "term")[:16]}
+	return &Vault{store: store, header: h, secrets: secrets, sealer: newSealer(derive(data, "seal")), termKey: derive(data, "term")[:16]}
 }
 
 func readHeader(store Store) (h header, err error) {
@@ -116,23 +119,31 @@ func getHeader(store Store, tx Tx) (header, error) {
 	return boxes[0], header(boxes[0]).check(store.String())
 }
 
-// Rekey makes key the only one that opens the vault. Placeholders stay as they are, hash tokens too.
+// Rekey makes key the only one that opens the vault. Placeholders stay as they are, hash
+// tokens too. It fails if the key was changed since v was opened, by v as well.
 func (v *Vault) Rekey(key Key) error {
 	h := newHeader(key, v.secrets)
-	v.erased.Store(true)
-	return v.store.Update(func(tx Tx) error {
-		if _, err := getHeader(v.store, tx); err != nil {
+	err := v.store.Update(func(tx Tx) error {
+		if stored, err := getHeader(v.store, tx); err != nil {
 			return err
+		} else if !bytes.Equal(stored, v.header) {
+			return KeyError("run again with the key that it has now", "%s was given another key meanwhile", v)
 		}
 		return tx.Put(Space{}, headerKey, h)
 	})
+	if err == nil {
+		v.erased.Store(true)
+	}
+	return err
 }
 
 // Close closes the store, and scrubs it first if anything was erased. Close the vault's threads before.
 func (v *Vault) Close() error {
 	var err error
 	if v.erased.Swap(false) {
-		err = v.store.Scrub()
+		if err = v.store.Scrub(); err != nil { // whoever took this for a failed Rekey might throw the new key away
+			err = fmt.Errorf("what was committed stands, but old bytes may remain until the next 'vault forget': %w", err)
+		}
 	}
 	return errors.Join(err, v.store.Close())
 }
@@ -140,8 +151,18 @@ func (v *Vault) Close() error {
 // String names the vault in messages.
 func (v *Vault) String() string { return v.store.String() }
 
-func (v *Vault) space(thread string) Space {
-	return Space(derive(v.secrets[:keySize], "thread "+thread))
+func (v *Vault) space(id threadID) Space {
+	return Space(derive(v.secrets[:keySize], "thread "+string(id)))
+}
+
+// A box's content is padded to a multiple of this, or its size would tell the length of a value, a type or a name.
+const padding = 128
+
+// seal returns the box to keep under space and key.
+func (v *Vault) seal(space Space, key int64, plain []byte) []byte {
+	padded := make([]byte, (len(plain)/padding+1)*padding)
+	padded[copy(padded, plain)] = 0x80
+	return v.sealer.seal(padded, place(space, key))
 }
 
 // unseal opens the box that was found under space and key, in place.
@@ -149,7 +170,8 @@ func (v *Vault) unseal(space Space, key int64, box []byte) ([]byte, error) {
 	if box == nil {
 		return nil, v.damaged("a part of it is gone")
 	}
-	plain, ok := v.sealer.open(box, place(space, key))
+	padded, _ := v.sealer.open(box, place(space, key))
+	plain, ok := bytes.CutSuffix(bytes.TrimRight(padded, "\x00"), []byte{0x80})
 	if !ok {
 		return nil, v.damaged("a part of it was changed or moved")
 	}

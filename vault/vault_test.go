@@ -62,21 +62,75 @@ func TestForget(t *testing.T) {
 
 func TestForgetOtherSpellings(t *testing.T) {
 	p := newShard(t)
-	fill(p.thread(t, ""), []vault.Entry{email("+1 (415) 555-0132"), email("4242 4242 4242 4242"), email("1.11.1.1"), email("ann-marie@x")})
-	must(p.vault(t).Forget(vault.Selection{Values: bytes.Fields([]byte("+14155550132 4242-4242-4242-4242 11.1.1.1 annmarie@x"))}))
-	equal(t, fmt.Sprint(exported(t, p)), "[/EMAIL_3=1.11.1.1 /EMAIL_4=ann-marie@x]")
+	thread, asked := p.thread(t, ""), [][]byte{}
+	for _, pair := range [][2]string{
+		{"1.11.1.1", "11.1.1.1"}, {"ann-marie@x", "annmarie@x"}, {"m\xfcller", "m\xf6ller"}, // these differ
+		{"+1 (415) 555\u20110132", "+14155550132"}, {"4242 4242 4242 4242", "4242-4242-4242-4242"},
+		{"FR14 2004 1010 0505 0001 3M02 606", "fr1420041010050500013m02606"}, {"AB 12 34 5C", "AB12345C"},
+		{"a%40x.org", "a@x.org"}, {`b\u0040x.org`, "b@x.org"}, {"c&#64;x.org", "c@x.org"}, {"d\u200b@x.org", "\ufeffD@x.org"},
+		{"Jose\u0301 O’Neil", "JOSÉ\u00a0O'NEIL"}, {"100% \xff", "100% \xff "}, {`CORP\nancy`, `corp\nancy`},
+	} {
+		fill(thread, []vault.Entry{email(pair[0])})
+		asked = append(asked, []byte(pair[1]))
+	}
+	must(p.vault(t).Forget(vault.Selection{Values: asked}))
+	equal(t, fmt.Sprint(exported(t, p)), "[/EMAIL_1=1.11.1.1 /EMAIL_2=ann-marie@x /EMAIL_3=m\xfcller]")
 }
 
 func TestForgetByLastUse(t *testing.T) {
+	for name, newPlace := range stores {
+		t.Run(name, func(t *testing.T) {
+			p := newPlace(t)
+			fill(p.thread(t, ""), []vault.Entry{email("old"), email("lately"), email("revived")})
+			vault.Advance(t, 3000)
+			thread := p.thread(t, "")
+			fill(thread, []vault.Entry{email("lately")})
+			check(thread.Close())
+			vault.Advance(t, 3000)
+			fill(thread, []vault.Entry{email("revived")}) // and its run has not ended
+			equal(t, must(p.vault(t).Forget(vault.Selection{Unused: time.Hour})).Values, 1)
+			equal(t, fmt.Sprint(exported(t, p)), "[/EMAIL_2=lately /EMAIL_3=revived]")
+		})
+	}
+}
+
+func TestOnlyOneOfTwoRekeysWins(t *testing.T) {
 	eachStore(t, func(t *testing.T, p place) {
-		fill(p.thread(t, ""), []vault.Entry{email("old"), email("used")})
-		time.Sleep(4 * time.Second)
-		thread := p.thread(t, "")
-		fill(thread, []vault.Entry{email("used")})
-		check(thread.Close())
-		equal(t, must(p.vault(t).Forget(vault.Selection{Unused: 4 * time.Second})).Values, 1)
-		equal(t, value(thread, emailID(1))+value(thread, emailID(2)), "(none)used")
+		first, second, next := p.vault(t), p.vault(t), vault.NewKey()
+		running := p.thread(t, "")
+		check(first.Rekey(next))
+		failsWith(t, second.Rekey(vault.NewKey()), vault.ErrKey)
+		check(p.open(next))
+		equal(t, answers(running, email("a")), "EMAIL_1")
 	})
+}
+
+func TestMergeKeepsTheNumbersOfAForgottenThread(t *testing.T) {
+	eachStore(t, func(t *testing.T, p place) {
+		old := newShard(t)
+		fill(old.thread(t, "gone"), []vault.Entry{email("a"), typed(emailID(2))})
+		must(old.vault(t).Forget(vault.Selection{Thread: "gone"}))
+		must(p.vault(t).Merge(shards(t, old)))
+		equal(t, len(must(p.vault(t).Threads())), 0)
+		equal(t, answers(p.thread(t, "gone"), email("b")), "EMAIL_3")
+		must(p.vault(t).Merge(shards(t, old)))
+		equal(t, fmt.Sprint(exported(t, p)), "[gone/EMAIL_3=b]")
+	})
+}
+
+func TestSizesHideLengths(t *testing.T) {
+	size := func(name, value string) (n int) {
+		p := newShard(t)
+		fill(p.thread(t, name), []vault.Entry{email(value)})
+		check(p().View(func(tx vault.Tx) error {
+			for _, space := range must(tx.Spaces()) {
+				n += len(bytes.Join(must(tx.Get(space, 0, 1)), nil))
+			}
+			return nil
+		}))
+		return n
+	}
+	equal(t, size("t", "a@x.org"), size("ticket", "a.much.longer.address@example.org"))
 }
 
 func exported(t *testing.T, p place) (items []string) {
@@ -90,12 +144,12 @@ func exported(t *testing.T, p place) (items []string) {
 func TestMergeHashes(t *testing.T) {
 	eachStore(t, func(t *testing.T, p place) {
 		a, b := newShard(t), newShard(t)
-		entries := append(fill(a.thread(t, "t"), addresses(0, 120_000, true)), fill(b.thread(t, "t"), addresses(100_000, 200_000, true))...)
+		entries := append(fill(a.thread(t, "t"), addresses(0, many*6/5, true)), fill(b.thread(t, "t"), addresses(many, 2*many, true))...)
 		name := vault.Entry{Type: "USERNAME", Value: []byte(address(7)), Hashed: true, Spread: true}
 		entries = append(entries, fill(b.thread(t, "t"), []vault.Entry{name})...)
 		other := fill(b.thread(t, "u"), addresses(0, 1, true))[0].ID
 
-		equal(t, must(p.vault(t).Merge(shards(t, a, b))), 200_001)
+		equal(t, must(p.vault(t).Merge(shards(t, a, b))), 2*many+1)
 		equal(t, must(p.vault(t).Merge(shards(t, b))), 0)
 		thread := p.thread(t, "t")
 		equal(t, recall(thread, "user7"), "[EMAIL:user7@example.com]")
