@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector lets the heap grow by 16 MB or a tenth between collections,
+// paceCollector lets the heap grow by 8 MB or a tenth between collections,
 // whichever is more, where Go would let it double. A short run then never
 // collects, and a long one, whose values are free of pointers and so cost the
 // collector next to nothing, stays close to the memory that it needs.
@@ -15,7 +15,7 @@ func paceCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const headroom, minHeap = 16 << 20, 4 << 20
+	const headroom, minHeap = 8 << 20, 4 << 20
 	var pace func(live uint64)
 	pace = func(live uint64) {
 		debug.SetGCPercent(int(max(10, 100*headroom/max(live, minHeap))))

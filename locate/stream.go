@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -15,9 +16,10 @@ import (
 const (
 	// lookBack is how much output is held so that a value can spread backwards.
 	lookBack = 1 << 20
-	// backlog is how much finished work may wait for the caller, who gets it
-	// in one batch. It lets a vault commit many pieces at once.
-	backlog = 6 << 20
+	// Finished work waits for the caller, who gets it in one batch. Little may
+	// wait, so that it is still in the processor's cache, until a batch takes
+	// longer than slow: a vault can then commit many pieces at once.
+	minBacklog, maxBacklog, slow = 2 << 20, 6 << 20, 4 * time.Millisecond
 	// An unsearched piece counts as at least minWeight bytes and at most maxWeight against the
 	// limit on reading ahead. In the backlog it counts as its memory, with spanWeight for each finding.
 	minWeight, maxWeight, spanWeight = 512, 256 << 10, 256
@@ -58,9 +60,10 @@ func (r *Run) Scan(ctx context.Context, inputs iter.Seq[*Input], yield func([]*C
 		searched: make(chan *Chunk, queued),
 		finished: make(chan *Chunk, queued),
 		ahead:    semaphore.NewWeighted(int64(2*jobs) * maxWeight),
-		behind:   semaphore.NewWeighted(backlog),
+		behind:   semaphore.NewWeighted(maxBacklog),
 		fail:     fail,
 	}
+	s.behind.TryAcquire(maxBacklog - minBacklog)
 	var busy sync.WaitGroup
 	defer busy.Wait()
 	defer fail(nil)
@@ -165,7 +168,7 @@ func (s *stream) collect(ctx context.Context) {
 		s.ahead.Release(c.weight)
 		upTo := c.end - lookBack
 		if c.Err == nil {
-			c.weight = int64(min(minWeight+c.Piece.Size()+len(c.Spans)*spanWeight, backlog/4))
+			c.weight = int64(min(minWeight+c.Piece.Size()+len(c.Spans)*spanWeight, minBacklog/2))
 			if err := s.learn(c); err != nil {
 				s.fail(err)
 				return
@@ -185,9 +188,10 @@ func (s *stream) collect(ctx context.Context) {
 
 func (s *stream) deliver(ctx context.Context, yield func([]*Chunk) error) error {
 	var (
-		batch  []*Chunk
-		joint  seam
-		failed *Input
+		batch   []*Chunk
+		joint   seam
+		failed  *Input
+		widened bool
 	)
 	for {
 		c, ok := receive(ctx, s.finished)
@@ -206,14 +210,27 @@ func (s *stream) deliver(ctx context.Context, yield func([]*Chunk) error) error 
 		if len(batch) == 0 || len(s.finished) > 0 && len(batch) < queued {
 			continue
 		}
+		start := time.Now()
 		if err := yield(batch); err != nil {
 			return err
+		}
+		// Work on the findings themselves is not helped by a larger batch.
+		if !widened && time.Since(start) > slow+time.Duration(findings(batch))*time.Microsecond/2 {
+			s.behind.Release(maxBacklog - minBacklog)
+			widened = true
 		}
 		for _, c := range batch {
 			s.release(c)
 		}
 		batch = batch[:0]
 	}
+}
+
+func findings(batch []*Chunk) (n int) {
+	for _, c := range batch {
+		n += len(c.Spans)
+	}
+	return n
 }
 
 func (s *stream) release(c *Chunk) {

@@ -24,6 +24,13 @@ const (
 func (r *Redactor) mask(chunks []*locate.Chunk, cutShort bool, write func(Output) error) error {
 	start := r.run.Observe.Start()
 	r.marks, r.entries, r.erase = r.marks[:0], r.entries[:0], r.erase[:0]
+	n := 0
+	for _, c := range chunks {
+		n += len(c.Spans) + len(c.Tokens)
+	}
+	if n > cap(r.entries) {
+		r.marks, r.entries = make([]mark, 0, n+n/2+len(chunks)), make([]token.Entry, 0, n+n/2)
+	}
 	for _, c := range chunks {
 		if c.Err == nil {
 			r.noteSecrets(c)

@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"io"
+	"slices"
 )
 
 // A Reader cuts an input into pieces. Unless the input stalls, the cuts depend
@@ -65,6 +66,9 @@ func (r *Reader) Next() (*Piece, error) {
 		keep = contextBehind(p.buf, p.end)
 	}
 	r.next, r.dropped = pieces.Get().(*Piece), r.dropped+int64(keep)
+	if !p.Paused && cap(r.next.buf) < p.end-p.start { // a long input: growing step by step would only leave garbage
+		r.next.buf = slices.Grow(r.next.buf, p.end-p.start+2*maxContext)
+	}
 	r.next.buf, r.next.start = append(r.next.buf, p.buf[keep:]...), p.end-keep
 	return p, nil
 }
