@@ -1,6 +1,11 @@
 package locate
 
-import "github.com/piighost/piighost/internal/bytemap"
+import (
+	"slices"
+	"sync"
+
+	"github.com/piighost/piighost/internal/bytemap"
+)
 
 // recall brings a thread's values into a run: for a short input only those
 // filed under its words, and all of them once that would be cheaper.
@@ -8,10 +13,29 @@ type recall struct {
 	memory Memory
 	asked  bytemap.Map
 	loaded bool
+	// types asks once, since the lanes would otherwise wait for each of the vault's commits.
+	types func() ([]string, error)
 }
 
 // valuesPerLookup is about how many values can be loaded in bulk in the time of one look-up by word.
 const valuesPerLookup = 64
+
+func newRecall(memory Memory) recall {
+	if memory == nil {
+		return recall{}
+	}
+	return recall{memory: memory, types: sync.OnceValues(memory.Sync)}
+}
+
+// hasType reports whether the thread had placeholders of a type. If the vault
+// fails it says yes, so that the placeholder goes on to where the error is reported.
+func (r *recall) hasType(typ string) bool {
+	if r.memory == nil {
+		return false
+	}
+	types, err := r.types()
+	return err != nil || slices.Contains(types, typ)
+}
 
 func (r *recall) pending() bool { return r.memory != nil && !r.loaded && r.memory.Len() > 0 }
 

@@ -15,8 +15,8 @@ type Memory interface {
 	Len() int
 	// Recall yields the values that spread and have one of words among their Anchors; all, if words is nil.
 	Recall(words [][]byte, yield func(typ string, value []byte)) error
-	// HasType reports whether the thread has placeholders of a type.
-	HasType(typ string) bool
+	// Sync returns the types that the thread has placeholders of.
+	Sync() (types []string, err error)
 }
 
 // A Run searches inputs one after another, and spreads values from each to the next.
@@ -39,7 +39,7 @@ type Run struct {
 
 // NewRun starts a run. The memory may be nil.
 func (l *Locator) NewRun(memory Memory) *Run {
-	return &Run{Locator: l, recall: recall{memory: memory}}
+	return &Run{Locator: l, recall: newRecall(memory)}
 }
 
 // Learn reads the inputs only for the values that spread, so that a later Scan
@@ -60,8 +60,10 @@ func (r *Run) Learn(ctx context.Context, inputs iter.Seq[*Input]) error {
 
 // Knows reports whether a placeholder of this type could be the run's own.
 func (r *Run) Knows(typ string) bool {
-	_, listed := r.Types[Type(typ)]
-	return listed || Type(typ).rank() >= 0 || r.recall.memory != nil && r.recall.memory.HasType(typ)
+	if _, listed := r.Types[Type(typ)]; listed || Type(typ).rank() >= 0 {
+		return true
+	}
+	return r.recall.hasType(typ)
 }
 
 // search is the first parallel step: all that can be found in a chunk alone.

@@ -99,7 +99,10 @@ func (s *stream) work(ctx context.Context) {
 		if t.chunk.Err == nil {
 			err = t.step(ctx, t.chunk)
 		}
-		t.chunk.done <- err
+		large := t.chunk.weight >= maxWeight/4
+		if t.chunk.done <- err; large {
+			runtime.Gosched() // the serial steps go first, since all else waits for them
+		}
 	}
 }
 
