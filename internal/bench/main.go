@@ -16,7 +16,6 @@ var (
 	data = flag.String("data", "", "a folder with logs/*.log and train/text/*.jsonl.gz; without it, logs and prose are generated")
 	only = flag.String("only", "", "the sections to run, separated by commas")
 	name = flag.String("make", "", "write this input, and do nothing else")
-	pgo  = flag.String("profile", "", "write a CPU profile for the compiler to this file, and do nothing else")
 )
 
 var sections = []struct {
@@ -36,10 +35,6 @@ func main() {
 	}
 	check(os.MkdirAll(*work, 0o777))
 	*work = must(filepath.Abs(*work))
-	if *pgo != "" {
-		writeProfile(*pgo)
-		return
-	}
 	check(os.Setenv("PIIGHOST_KEY", strings.TrimSpace(output("piighost vault keygen"))))
 	fmt.Printf("%s, on %s", strings.TrimSpace(output("piighost --version")), output(`echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2)"`))
 	for _, s := range sections {
