@@ -52,15 +52,6 @@ func (t *Thread) held(id *ID) (value []byte, isNumber, ok bool) {
 	return nil, false, false
 }
 
-// HasType reports whether the thread has placeholders of a type. It may miss what another process committed a moment ago.
-func (t *Thread) HasType(typ string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	err := t.refresh()
-	_, ok := t.head.types[typ]
-	return ok || err != nil // on a yes, the caller goes on to Issue, which reports the error
-}
-
 // Sync reads what other processes have committed, and returns the types that the thread has placeholders of.
 func (t *Thread) Sync() (types []string, err error) {
 	t.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -49,7 +50,7 @@ func TestNumbering(t *testing.T) {
 		equal(t, value(thread, vault.ID{Type: "OTHER", N: 1}), "(none)")
 		stored, _, _ := thread.Lookup(vault.ID{Type: "PHONE", N: 2})
 		equal(t, stored.Number, true)
-		equal(t, thread.HasType("PHONE") && !thread.HasType("OTHER"), true)
+		equal(t, slices.Contains(must(thread.Sync()), "PHONE") && !slices.Contains(must(thread.Sync()), "OTHER"), true)
 		equal(t, must(open().Holds([]byte("b"))) && !must(open().Holds([]byte("z"))), true)
 	})
 }

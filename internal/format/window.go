@@ -63,8 +63,10 @@ func continues(line []byte) bool {
 		return false
 	}
 	switch line[0] {
-	case ' ', '\t', '|', '+', '-':
+	case ' ', '\t', '|':
 		return true
+	case '+', '-': // a list, a diff or a table's rule, but some logs start every line so
+		return len(line) < 80 || line[1] != ' '
 	}
 	if len(line) < 60 {
 		return false

@@ -53,7 +53,7 @@ func FindOpen(dst []Match, text []byte, from int, known, begins func(string) boo
 
 // Every placeholder has a mark at its start or, if bare, at its first
 // underscore. The marks [ and _ are common in logs, and count only beside a
-// capital (or after a digit); a mark that is also a lead counts anywhere.
+// capital (or after one and some digits); a mark that is also a lead counts anywhere.
 var (
 	marks  = scan.NewSet(`<&%\[_`)
 	leads  = scan.NewSet(`<&%\` + scan.Upper)
@@ -129,7 +129,10 @@ func (f *finder) candidates(part []byte) scan.Bits {
 	lead, digit := f.leads[:len(f.marks)], f.digits[:len(f.marks)]
 	for w := range f.marks {
 		const edges = 1 | 1<<63 // their neighbours are in other words
-		f.marks[w] &= lead[w] | lead[w]>>1 | (lead[w]|digit[w])<<1 | edges
+		// The sum carries past each run of capitals and digits that has a capital.
+		run := lead[w] | digit[w]
+		afterName := (run + (lead[w] | run&1)) &^ run
+		f.marks[w] &= lead[w] | lead[w]>>1 | afterName | edges
 	}
 	if last := len(part) - 1; part[last] == '[' {
 		f.marks.Set(last)
