@@ -71,7 +71,7 @@ func (p *Piece) addBytes(src []byte, from, to int) *Field {
 	start, end, n := len(p.text), len(p.text)+to-from, len(p.Fields)
 	if to-from >= block || cap(src)-from < block || cap(p.text)-start < block || n == cap(p.Fields) {
 		if cap(p.text) <= end && end > 4<<10 {
-			p.text = slices.Grow(p.text, p.end-p.start) // about all that it will need
+			p.text = slices.Grow(p.text, len(src)-from) // about all that it will need
 		}
 		p.text = append(p.text, src[from:to]...)
 		return p.add(start, from, to)
