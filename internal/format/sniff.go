@@ -100,10 +100,21 @@ func (s *sample) count(rows []sampleRow, n int) (count int) {
 
 // regular is a quick test that most logs and prose fail.
 func (s *sample) regular(open bool) bool {
-	return s.width > 1 && (len(s.rows) > 1 || open) && s.count(s.rows, 1) <= max(maxTitle, len(s.rows)/2) &&
+	return s.width > 1 && (len(s.rows) > 1 || open) && s.count(s.rows, 1) <= max(maxTitle, len(s.rows)/2) && !s.isForm() &&
 		!slices.ContainsFunc(s.rows, func(row sampleRow) bool {
 			return bytes.HasPrefix(s.src[row.start:], []byte(`{"`)) && s.comma == ','
 		})
+}
+
+// isForm reports whether tabs only line up the values after labels and their colons, as in Windows' event log.
+func (s *sample) isForm() bool {
+	labelled := 0
+	for _, row := range s.rows {
+		if row.filled <= 2 && bytes.Contains(s.src[row.start:lineEnd(s.src, row.start)], []byte(":\t")) {
+			labelled++
+		}
+	}
+	return s.comma == '\t' && s.width > 2 && labelled*2 >= len(s.rows)
 }
 
 // maxTitle is how many lines may stand above the header of a table that only its content announces.

@@ -11,14 +11,15 @@ var (
 	answerGap    = scan.NewSet(" \t*,.!")
 )
 
-// answer reads the reply to a question such as "What is your password?", on
+// answer reads the reply to "What is your password?" or "Your PIN, please.", on
 // the same line or the next. The question's cue ends at i.
 func (s *search) answer(kind cue.Kind, v value, i int) bool {
 	mark := s.skipTo(i, i+48, questionByte)
-	if s.at(mark) != '?' || visible.Has(s.at(mark+1)) || !s.isAskedOf(v.lead) {
+	at := s.skip(mark+toInt(oneOf(s.at(mark), "?.")), blank)
+	asks := s.at(mark) == '?' && !visible.Has(s.at(mark+1)) || lineBreak.Has(s.at(at)) && kind.Numbered() && s.isRequest(mark)
+	if !asks || !s.isAskedOf(v.lead) {
 		return false
 	}
-	at := s.skip(mark+1, blank)
 	if lineBreak.Has(s.at(at)) {
 		at = s.skipSpeaker(s.skipTo(at, at+4, space))
 	}
@@ -38,6 +39,12 @@ func (s *search) answer(kind cue.Kind, v value, i int) bool {
 		at += len(word)
 	}
 	return false
+}
+
+// isRequest reports whether the sentence that ends at i starts or ends with "please".
+func (s *search) isRequest(i int) bool {
+	line := s.lineStart(i, 96)
+	return is(s.of(s.wordBefore(i)), please) || is(s.of(s.wordAfter(s.skipSpeaker(line))), please)
 }
 
 // isAskedOf reports whether "your" stands at most two words before the cue at i.
@@ -66,7 +73,7 @@ func (s *search) skipSpeaker(i int) int {
 // reply reads the value at i in a reply. A secret or a login must end its sentence.
 func (s *search) reply(kind cue.Kind, v value, i int) bool {
 	if kind.Numbered() || kind == cue.BirthDate {
-		return s.spokenValue(kind, v, i, true)
+		return !s.startsCue(i) && s.spokenValue(kind, v, i, true)
 	}
 	v = s.valueAt(v, i)
 	v.doubtful = true

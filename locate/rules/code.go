@@ -125,6 +125,8 @@ func (s *search) continuesCode(kind cue.Kind, code, group extent, digits int) bo
 		return false
 	case kind == cue.PIN:
 		return digits == 3 && n == 3
+	case len(text) > 2 && s.startsCue(group.start):
+		return false
 	case n == 0: // a check letter, or a bank's code
 		return count(text, lower) == 0 && (len(text) <= 2 || len(text) <= 4 && digit.Has(s.at(group.end+1)))
 	}
@@ -142,6 +144,13 @@ func (s *search) skipCodeGap(kind cue.Kind, i int) int {
 		for _, gap := range [...]string{" - ", " / ", "- ", ") ", ")-", " (", ")", "("} {
 			if s.has(i, gap) && digit.Has(s.at(i+len(gap))) {
 				return i + len(gap)
+			}
+		}
+	}
+	if kind == cue.Card {
+		for _, gap := range [...]string{" - ", "  "} {
+			if next := i + len(gap); s.has(i, gap) && s.back(i, digit) == i-4 && s.skip(next, digit) == next+4 {
+				return next
 			}
 		}
 	}

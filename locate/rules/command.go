@@ -47,6 +47,7 @@ var commands = []command{
 	{names: "unrar rar", attached: "-p"},
 	{names: "openssl", password: "-pass -passin -passout -password"},
 	{names: "useradd usermod", password: "-p"},
+	{names: "psexec", password: "-p", user: "-u"},
 	{names: "sudo", user: "-u"},
 }
 
@@ -82,7 +83,7 @@ func (s *search) command(w extent) {
 			ready = string(text) == c.after
 			continue
 		}
-		if s.option(c, arg) && (c.names == "sshpass" || c.names == "sudo") || text[0] != '-' && c.names == "sudo" {
+		if s.option(c, arg) && (c.names == "sshpass" || c.names == "sudo") || text[0] != '-' && c.names == "sudo" || s.at(at-1) == ';' {
 			return // what follows is another command
 		}
 	}

@@ -75,6 +75,27 @@ func (s *search) quotedPassword(v value) bool {
 	return v.closed && s.secret(cue.Password, v)
 }
 
+// formField reads the line that a part of a multipart form has after its headers.
+func (s *search) formField(v value) bool {
+	name := extent{v.start, s.skip(v.start, keyByte)}
+	start := s.nextLine(max(s.nextLine(name.end+1), name.end))
+	if start < 0 {
+		return false
+	}
+	return s.readValue(cue.OfKey(s.of(name)), value{extent: extent{start, s.lineEnd(start, maxHeader)}, key: s.of(name), lead: name.start, closed: true})
+}
+
+// terraformDefault reads the default in the block of `variable "db_password" {`.
+func (s *search) terraformDefault(v value) bool {
+	name := extent{v.start, s.skip(v.start, keyByte)}
+	at := s.find(name.end, max(s.find(name.end, 2*reach, "}")-name.end, 0), " default ")
+	if at < 0 || !s.has(name.end, `" {`) {
+		return false
+	}
+	s.announce(cue.OfKey(s.of(name)), value{key: s.of(name), lead: name.start, code: true}, s.skip(at+len(" default"), blank)+len("="))
+	return true
+}
+
 // kubernetesLiteral reads the value in "kubectl create secret ... --from-literal=key=value".
 func (s *search) kubernetesLiteral(v value) bool {
 	line := s.lineStart(v.lead, 4*reach)

@@ -17,6 +17,9 @@ var (
 // atSign looks at the @ at i: an e-mail address, a login on a host, or a handle.
 func (s *search) atSign(i int) {
 	start := s.backWord(i, localByte)
+	if latin := s.back(i, localByte); latin < i && s.isHangul(latin-3) {
+		start = latin
+	}
 	domain := s.hostAt(i + 1)
 	if domain.start != i+1 || domain.start == domain.end {
 		s.unspacedEmail(start, i)
@@ -54,6 +57,9 @@ func (s *search) atSign(i int) {
 		s.login(extent{start, i}, domain)
 	}
 }
+
+// isHangul reports whether a Korean syllable is at i. Korean joins its particles to a Latin word with no space.
+func (s *search) isHangul(i int) bool { return s.at(i) >= 0xea && s.at(i) <= 0xed }
 
 // displayName adds the name in "To: Ada Lovelace <ada@example.com>", given where the address starts.
 func (s *search) displayName(address int) {
@@ -98,6 +104,8 @@ func (s *search) domainEnd(e extent) int {
 		end := s.skipWord(last, e.end, letter)
 		if s.has(last, "xn--") {
 			end = e.end
+		} else if latin := s.skipTo(last, end, letter); latin > last && s.isHangul(latin) {
+			end = latin
 		}
 		switch top := s.text[last:end]; {
 		case is(top, topLevel):

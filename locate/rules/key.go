@@ -44,6 +44,8 @@ func (s *search) keyed(i int) {
 func (s *search) assigned(kind cue.Kind, v value, end, i int) {
 	at := i + 1
 	switch next := s.at(at); {
+	case s.printable > 0 && s.has(at, "3d"): // an escaped equals sign, which the view reads
+		return
 	case next == '>':
 		at, v.code = at+1, s.at(end) != ']' // PHP's print_r gives bare values
 	case s.at(i-1) == '!', next == '=' && oneOf(s.at(at+1), " =\"'`"): // a comparison
@@ -109,7 +111,7 @@ func (s *search) keyEnd(i int) int {
 // isPartOfName reports whether the word at i is one of several that colons or
 // slashes join, as in "arn:aws:...:secret:prod" and "pam_unix(passwd:chauthtok)".
 func (s *search) isPartOfName(i int) bool {
-	return s.at(i-1) == ':' && letter.Has(s.at(i-2)) || s.at(i-1) == '/' || s.follows(i, "unix(")
+	return s.at(i-1) == ':' && letter.Has(s.at(i-2)) || s.at(i-1) == '/' && s.at(i-2) != ' ' || s.follows(i, "unix(")
 }
 
 // isClassName reports whether a key is a logger's name, such as "hadoop.ipc.Client".
@@ -225,7 +227,7 @@ func (s *search) call(i int) {
 		v.key = nil
 		s.announce(cue.Username, v, i+1)
 		s.announce(cue.Password, v, second)
-	case kind.Secret() && kind != cue.Opaque && name.start < i && s.at(argument.end+1) == ')' && isData:
+	case kind.Secret() && kind != cue.Opaque && s.at(argument.end+1) == ')' && isData && (name.start < i || isRandom(s.of(argument))):
 		v.doubtful = true
 		s.announce(kind, v, second)
 	}

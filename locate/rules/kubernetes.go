@@ -16,7 +16,8 @@ func (s *search) manifest(w extent) {
 	}
 	depth := s.indentation(w.start)
 	line := s.manifestStart(w.start-depth, depth)
-	if first := s.skip(0, blank); line == 0 && first > depth { // the text starts within the data
+	if top := s.firstWholeLine(); line <= top && s.skip(top, blank)-top > depth { // the text starts within the data
+		first := s.skip(top, blank)
 		s.secretData(extent{first, max(first+1, s.block(s.lineEnd(first, len(s.text)), depth).end)}, true)
 	}
 	for first := true; line >= 0; first = false {
@@ -49,6 +50,31 @@ func (s *search) cutManifest(w extent) {
 	}
 }
 
+// firstWholeLine passes the rest of a line of base64 that the text starts in.
+func (s *search) firstWholeLine() int {
+	return max(s.nextLine(s.skipTo(0, len(s.text), keyBodyByte)), 0)
+}
+
+// innerManifest adds the values of a text that is all "key: base64", as a window
+// in the middle of a large Secret is. Hashes in hex are no such values.
+func (s *search) innerManifest() {
+	if len(s.text) < 64<<10 {
+		return
+	}
+	top := s.firstWholeLine()
+	for line := top; line >= 0 && line < len(s.text); {
+		key := s.skip(line, spaceByte)
+		colon := s.skip(key, keyByte)
+		end := s.skipTo(colon+len(": "), len(s.text), keyBodyByte)
+		if end < len(s.text) && (key == line || !s.has(colon, ": ") || !lineBreak.Has(s.at(end))) ||
+			end-colon > 32 && all(s.text[colon+len(": "):end], hex) {
+			return
+		}
+		line = s.nextLine(end)
+	}
+	s.secretData(extent{s.skip(top, spaceByte), len(s.text)}, true)
+}
+
 // leavesManifest reports whether the line at i starts another document or item than one whose keys stand at depth.
 func (s *search) leavesManifest(i, depth int) bool {
 	text := s.skip(i, blank)
@@ -76,7 +102,7 @@ func (s *search) secretData(block extent, onlyBase64 bool) {
 				e = quoted
 			}
 			text := s.of(e)
-			encoded := len(text)%4 == 0 && all(text, keyBodyByte) && (isRandom(text) || bytes.HasSuffix(text, []byte("=")))
+			encoded := (len(text)%4 == 0 || e.end == len(s.text)) && all(text, keyBodyByte) && (isRandom(text) || bytes.HasSuffix(text, []byte("=")))
 			if !startsWithStandIn(text) && (encoded || !onlyBase64) {
 				s.add(ruleKubernetes, e.start, e.end)
 			}

@@ -72,8 +72,8 @@ func isStandIn(text []byte) bool {
 	case '!':
 		tag, _, _ := bytes.Cut(rest, []byte(" "))
 		return is(tag, yamlTag)
-	case '_', '@': // __PASSWORD__
-		return last == text[0] && count(text, lower) == 0
+	case '_', '@': // __PASSWORD__, or a parameter in SQL
+		return last == text[0] && count(text, lower) == 0 || text[0] == '@' && all(rest, letter) && cue.OfKey(rest).Secret()
 	}
 	first := text[:len(text)-len(bytes.TrimLeft(text, letters))]
 	constant := bytes.IndexByte(text, '_') > 0 && all(text, constantByte) && count(text, digit) < 3 && cue.OfKey(text) != cue.None

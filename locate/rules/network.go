@@ -85,7 +85,9 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		release := upper.Has(s.at(product)) && (octets[1] == 0 || octets[3] == 0 || octets[0] < 30) // Chrome/131.0.0.0
 		line := s.lineStart(product, reach)
 		return !named || !small && !release && s.find(line, product-line, "Mozilla/") < 0
-	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ', before == '=' && oneOf(s.at(e.start-2), "=<>~"): // lib-1.2.3.4, lib==1.2.3.4
+	case before == '=' && oneOf(s.at(e.start-2), "=<>~"): // lib==1.2.3.4
+		return octets[0] > 30 || is(s.of(s.wordBefore(e.start)), networkWord) || s.follows(e.start-2, "ip")
+	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ': // lib-1.2.3.4
 		return octets[0] >= 10 && !s.isFileName(e.end)
 	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
 		return false // 1.2.3.4-beta

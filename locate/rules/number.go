@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"unicode/utf8"
 
 	"github.com/piighost/piighost/internal/cue"
@@ -177,7 +178,12 @@ func (s *search) card(start, first int) (end int, name string, ok bool) {
 // isLongID reports whether the long number at i is more likely a 64-bit id, of
 // which one in a hundred passes for a card. Only UnionPay issues many so long.
 func (s *search) isLongID(i int) bool {
-	return s.follows(s.wordBefore(i).end, "id") || !s.has(i, "62") && (s.isLogLine(i) || oneOf(s.at(i-1), "=/#"))
+	if s.follows(s.wordBefore(i).end, "_id") || s.follows(s.wordBefore(i).end, " id") {
+		return true
+	}
+	line := bytes.ToLower(s.text[s.lineStart(i, reach):i])
+	ofMoney := bytes.Contains(line, []byte("pay")) || bytes.Contains(line, []byte("card")) || bytes.Contains(line, []byte("charg"))
+	return !ofMoney && !s.has(i, "62") && (s.isLogLine(i) || oneOf(s.at(i-1), "=/#"))
 }
 
 // inDump reports whether groups of four stand on both sides of the four groups at i, as in a table of codes.
@@ -200,7 +206,11 @@ func (s *search) code(i int) int {
 		start += len("iban")
 	}
 	if letter.Has(s.at(start)) {
-		if end, ok := ident.IBAN(s.text, start); ok {
+		text := s.text
+		if label := s.back(next, lower) - 1; label > start+14 && s.startsWord(label) {
+			text = text[:label]
+		}
+		if end, ok := ident.IBAN(text, start); ok {
 			s.add(ruleIBAN, start, end)
 			return end
 		}
@@ -215,8 +225,11 @@ func (s *search) code(i int) int {
 	return next
 }
 
-// plus looks at the plus sign at i: a phone number, or the middle of a Nordic id.
+// plus looks at the plus sign at i: a phone number, the middle of a Nordic id, or a gap in a number within a URL.
 func (s *search) plus(i int) {
+	if alnum.Has(s.at(i-1)) && (digit.Has(s.at(i-1)) || digit.Has(s.at(i+1))) && s.inQuery(i) {
+		s.pluses = append(s.pluses, i)
+	}
 	if !digit.Has(s.at(i+1+toInt(s.at(i+1) == ' '))) || letter.Has(s.at(i+2)) {
 		return
 	}

@@ -62,7 +62,7 @@ var phraseTable = []phraseRow{
 	{"failed ^login * from ", (*search).terminalLogin},
 	{"^user * (login ", (*search).loginName},
 	{"^user@host: *", (*search).loginName},
-	{"from ^console by *", (*search).loggedLogin},
+	{"from ^console by *", (*search).likelyLogin},
 	{"^fatal:  role \"*", (*search).loginName},
 	{"(^set_id=*", (*search).loginName},
 	{"^pickup[*]: ", (*search).localMailbox},
@@ -80,6 +80,7 @@ var phraseTable = []phraseRow{
 	{"^su for * by ", (*search).suFor},
 	{"failed ^su (to *) ", (*search).suTarget},
 	{"'^su *' failed for ", (*search).suFor},
+	{"^su - *", (*search).likelyLogin},
 	{"^su[*]: + ", (*search).suPair},
 	{"^su[*]: - ", (*search).suPair},
 	{"^su: (to *) ", (*search).suTarget},
@@ -161,7 +162,11 @@ var phraseTable = []phraseRow{
 	{"^pass is *", (*search).statedPassword},
 	{"^clave es *", (*search).statedPassword},
 	{"your ^code is *", (*search).statedCode},
+	{"content-^disposition: form-data; name=\"*", (*search).formField},
+	{"^variable \"*", (*search).terraformDefault},
 	{"^htpasswd -*", (*search).htpasswd},
+
+	{"encoding: ^quoted-printable*", (*search).quotedPrintable},
 
 	// People.
 	{"my ^name is *", (*search).introduced},

@@ -49,6 +49,9 @@ type search struct {
 	bareNames []extent
 	personal  []int
 	read      progress
+	// printable is where quoted-printable mail starts, or 0, and pluses are the plus signs that stand for spaces.
+	printable int
+	pluses    []int
 
 	planes planes
 	marks  marks
@@ -79,6 +82,7 @@ func (l *Lane) search(text []byte, depth int, fields []locate.Field) *search {
 	s.Lane, s.text, s.depth, s.read = l, text, depth, progress{}
 	s.found, s.bareNames, s.personal = s.found[:0], s.bareNames[:0], s.personal[:0]
 	s.sweep()
+	s.innerManifest()
 	s.settleBareNames()
 	s.fields(fields)
 	s.decoded()
@@ -86,7 +90,7 @@ func (l *Lane) search(text []byte, depth int, fields []locate.Field) *search {
 }
 
 func (s *search) release() {
-	s.Lane, s.text = nil, nil
+	s.Lane, s.text, s.printable, s.pluses = nil, nil, 0, s.pluses[:0]
 	searches.Put(s)
 }
 

@@ -317,3 +317,22 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+// A window may lie anywhere in the data of a large Secret.
+func TestWindowsOfALargeSecret(t *testing.T) {
+	const value = "RmFrZSB2YWx1ZSwgbm8ga2V5IGF0IGFsbCAx"
+	lane, lines := New(locate.DefaultTypes()), strings.Repeat("  tls.bin: "+value+"\n", 2000)
+	for name, window := range map[string]string{
+		"middle":          lines,
+		"cut in values":   "YWxsIDEx\n" + lines + "  last: " + value[:31],
+		"cut, to its end": "YWxsIDEx\n" + lines + "kind: Secret\n",
+	} {
+		if got := rewrite(window, find(lane, window), func(locate.Span) string { return "" }); strings.Contains(got, value[:12]) {
+			t.Errorf("%s: a value is left", name)
+		}
+	}
+	hashes := strings.Repeat("  main.go: a489c868f0c37da93b76227c91bb03908ac0e742\n", 2000)
+	if spans := find(lane, hashes); len(spans) > 0 {
+		t.Errorf("finds %d hashes", len(spans))
+	}
+}

@@ -51,10 +51,12 @@ func (s *search) endsWord(i int) bool {
 	switch c := s.at(i); c {
 	case '.':
 		return !letter.Has(s.at(i + 1))
+	case '?':
+		return !visible.Has(s.at(i + 1))
 	case '"':
 		return oneOf(s.at(i+1), ",;\r\n")
 	default:
-		return oneOf(c, " \t*,;#)?\r\n\x00") || digit.Has(c) || c >= utf8.RuneSelf
+		return oneOf(c, " \t*,;#)\r\n\x00") || digit.Has(c) || c >= utf8.RuneSelf
 	}
 }
 

@@ -103,6 +103,8 @@ func (s *search) isBareUsername(e extent, v value) bool {
 		return s.at(e.start-1) == '=' && !passed && !s.follows(v.lead, ", ")
 	case s.at(e.start-1) == '=', v.argument, !plain:
 		return true
+	case s.at(e.start-1) == ':' && upper.Has(s.at(v.lead)) && lower.Has(text[0]) && oneOf(s.at(e.end), " }"): // as Go prints a struct
+		return true
 	}
 	// After "User:", a plain word may start what the user says.
 	next := s.skip(e.end, blank)
@@ -168,7 +170,7 @@ func (s *search) spokenUser(v value, i int) {
 		return
 	}
 	v = s.valueAt(v, at)
-	if end := s.skip(at+1, usernameByte); s.at(at) == '[' && s.at(end) == ']' && lower.Has(s.at(at+1)) && s.isLogLine(v.lead) {
+	if end := s.skip(at+1, usernameByte); s.at(at) == '[' && s.at(end) == ']' && lower.Has(s.at(at+1)) && s.follows(v.lead, " for ") {
 		v.extent, v.closed = extent{at + 1, end}, true
 	}
 	if v.closed {

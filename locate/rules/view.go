@@ -89,6 +89,12 @@ func (s *search) buildView() bool {
 	v.text, v.escapes = v.text[:0], v.escapes[:0]
 	v.leads = escapeLead.Mask(v.leads, s.text)
 	s.markOddCharacters(v.leads)
+	for _, i := range s.pluses {
+		v.leads.Set(i)
+	}
+	if s.printable > 0 {
+		markAll(v.leads, s.text, s.printable, "=")
+	}
 
 	copied, lineEnd := 0, 0 // the raw text is in the view up to copied, and will be up to lineEnd
 	replace := func(raw extent, with []byte) {
@@ -107,7 +113,9 @@ func (s *search) buildView() bool {
 			if start > lineEnd || len(v.escapes) == 0 {
 				replace(extent{max(lineEnd, copied), start}, []byte{0})
 			}
-			lineEnd = s.lineEnd(i, len(s.text))
+		}
+		if i+size >= lineEnd { // a new line, or one that the escape joins on
+			lineEnd = s.lineEnd(i+size, len(s.text))
 			lineEnd = min(max(s.nextLine(lineEnd), lineEnd+1), len(s.text))
 		}
 		replace(extent{i, i + size}, with)
@@ -125,15 +133,26 @@ func (s *search) markOddCharacters(marks scan.Bits) {
 		return
 	}
 	for _, lead := range [...]string{"\xc2", "\xe2", "\xef", "\xe3\x80\x80"} {
-		for i := first; ; i++ {
-			j := bytes.Index(s.text[i:], []byte(lead))
-			if j < 0 {
-				break
-			}
-			i += j
-			marks.Set(i)
-		}
+		markAll(marks, s.text, first, lead)
 	}
+}
+
+// markAll marks each place from i on where lead stands.
+func markAll(marks scan.Bits, text []byte, i int, lead string) {
+	for ; ; i++ {
+		j := bytes.Index(text[i:], []byte(lead))
+		if j < 0 {
+			return
+		}
+		i += j
+		marks.Set(i)
+	}
+}
+
+// quotedPrintable notes the mail header after which an equals sign may start an escape.
+func (s *search) quotedPrintable(v value) bool {
+	s.printable = cmp.Or(s.printable, v.start)
+	return true
 }
 
 // unescape appends what the escape at i stands for, and returns its size, or 0 if there is none.
@@ -141,14 +160,23 @@ func (s *search) unescape(dst []byte, i int) ([]byte, int) {
 	r, size := rune(0), 0
 	switch s.text[i] {
 	case '%':
-		if c := s.hexAt(i+1, 2); c > 0 {
+		if c := s.hexAt(i+1, 2); c > 0 && !s.isWindowsVariable(i) {
 			return append(dst, byte(c)), 3
 		}
+	case '+':
+		r, size = ' ', 1
 	case '\\':
 		if c := s.hexAt(i+2, 2); s.at(i+1) == 'x' && c > 0 {
 			return append(dst, byte(c)), 4
 		}
 		r, size = s.backslash(i)
+	case '=':
+		if next := s.nextLine(i + 1); next > 0 {
+			return dst, next - i
+		}
+		if c := s.hexAt(i+1, 2); c > 0 && count(s.text[i:i+3], lower) == 0 {
+			return append(dst, byte(c)), 3
+		}
 	case '&':
 		r, size = s.entity(i)
 	case 0x1b:
@@ -165,6 +193,20 @@ func (s *search) unescape(dst []byte, i int) ([]byte, int) {
 	}
 	return utf8.AppendRune(dst, r), size
 }
+
+// isWindowsVariable reports whether the percent sign at i opens a name such as %DB_PASSWORD%.
+func (s *search) isWindowsVariable(i int) bool {
+	end := s.skipTo(i+1, i+40, constantByte)
+	return upper.Has(s.at(i+1)) && end > i+3 && s.at(end) == '%' && !hex.Has(s.at(end+1))
+}
+
+// inQuery reports whether i is in a value of a URL's query or of a form, where a plus sign is a space.
+func (s *search) inQuery(i int) bool {
+	value := s.back(i, queryByte)
+	return s.at(value-1) == '=' && oneOf(s.at(s.back(value-1, keyByte)-1), "?&")
+}
+
+var queryByte = scan.NewSet(alnums + "+%-.")
 
 var colourByte = scan.NewSet(scan.Digits + ";:?")
 

@@ -21,6 +21,7 @@ const (
 	weakCopula
 	filler
 	possessive
+	please
 	askingWord
 	technical
 	weakKey
@@ -84,6 +85,8 @@ var wordLists = [...]struct {
 		thanks time timeout token tokens too well tool try two type unavailable unique unknown update url use user username users
 		usual valid value values version view visible weak web why wrong written yes yet yours mine due forgotten given chosen
 		taken stolen broken kept insecure secrets about cookie bit bits byte bytes digest random namespace stack memory
+		unclear identical permanent complex inaccurate alphanumeric numeric plaintext cleartext lowercase uppercase inactive
+		obsolete important essential critical difficult easy irrelevant insufficient inconsistent automatic confidential stale
 		falsch ungültig abgelaufen erforderlich korrekt richtig leer sicher invalide requis obligatoire expiré faux vide
 		incorrecta incorrecto inválida inválido obligatoria correcta segura incorreta obrigatória errada errata sbagliata
 		scaduta obbligatoria corretta onjuist ongeldig verlopen verplicht fout`},
@@ -109,11 +112,13 @@ var wordLists = [...]struct {
 		nelly carly kimberly beverly vitaly anatoly vasily irving sterling fleming channing xiaoming clive olive clement noble
 		butterfly dragonfly firefly family jelly italy spring viking darling lightning pudding bubble marble precious`},
 	{conjunction, `and or but und oder et ou y`},
-	{copula, `is was are be been reads remains as to ist war lautet est était es era é è sea zijn luidt at on auf au al unter`},
+	{copula, `is it's was are be been reads remains as to ist war lautet est était es era é è sea zijn luidt at on auf au al unter`},
 	{weakCopula, `as to at on auf au al unter`},
-	{filler, `number no nr num nº code id value address now still currently just simply the el le la o il de du op am em den
+	{filler, `number no nr num nº code id value address now still either maybe probably currently just simply the el le la o il de du op am em den
 		provided given listed used set changed reset will numéro número numero nummer n`},
-	{possessive, `my your our the his her their mein dein ihr unser mon ton votre mi tu su minha sua mia tua mijn je uw`},
+	{possessive, `my your our the his her their mein dein ihr unser mon ton votre mi tu su minha sua mia tua mijn je uw
+		meine deine ihre ihren ihres seu meu teu mio tuo suo jouw`},
+	{please, `please bitte merci svp favor favore alstublieft graag`},
 	{askingWord, `your enter insert replace`},
 	{technical, `sha md pbkdf bcrypt argon utf base aes rsa oauth http ipv x86 rfc pkcs tls ssl wpa 2fa v1 v2 v3 ssh2 win32 e.g i.e`},
 	{weakKey, `pass pwd pw clave mdp mnemonic`},
