@@ -34,7 +34,7 @@ type table struct {
 	margins  []margin
 	types    []Type
 	firsts   scan.Set
-	trios    trios
+	trios    scan.Trios
 	short    bool // some core has under three bytes, so that trios is of no use
 	heads    filter
 	prefixes filter
@@ -56,7 +56,7 @@ func (t *table) empty() bool { return t.entries.Len() == 0 }
 func (t *table) reset() {
 	t.cores.Reset()
 	t.entries.Reset()
-	t.chained, t.margins, t.firsts, t.trios, t.short = t.chained[:0], t.margins[:0], scan.Set{}, trios{}, false
+	t.chained, t.margins, t.firsts, t.trios, t.short = t.chained[:0], t.margins[:0], scan.Set{}, scan.Trios{}, false
 }
 
 // add files a value and reports whether it was new.
@@ -159,7 +159,7 @@ func (t *table) index(value []byte, start int, ends []int) {
 	if t.firsts.Add(value[start]); ends[len(ends)-1]-start < 3 {
 		t.short = true
 	} else {
-		t.trios.add(value[start:])
+		t.trios.Add(value[start:])
 	}
 	t.heads.add(head(value[start:], ends[0]-start))
 	var hash uint64
@@ -203,12 +203,14 @@ func extend(hash uint64, more []byte) uint64 { return hash*odd ^ maphash.Bytes(s
 func (t *table) repeats(spans []Span, text []byte, words *wordMarks, from, to int, horizon uint32) []Span {
 	starts, ends := words.Starts, words.Ends
 	words.firsts = t.firsts.Mask(words.firsts, text[from&^63:to])
-	for w, firsts := range words.firsts {
+	for w := range words.firsts {
+		words.firsts[w] &= starts[w+from>>6]
+	}
+	if !t.short {
+		t.trios.Sift(words.firsts, text[from&^63:])
+	}
+	for w, m := range words.firsts {
 		w += from >> 6
-		m := starts[w] & firsts
-		if rest := text[w<<6:]; m != 0 && len(rest) >= len(block{}) && !t.short {
-			m = t.trios.sift((*block)(rest), m)
-		}
 		for ; m != 0; m &= m - 1 {
 			at := w<<6 + bits.TrailingZeros64(m)
 			length := bits.TrailingZeros64(ends[w]>>1>>(at&63)|ends[min(w+1, len(ends)-1)]<<(^at&63)) + 1

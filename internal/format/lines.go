@@ -67,7 +67,7 @@ func (p *Piece) jsonLine(i, end int) (first int, ok bool) {
 }
 
 func endsJSON(line []byte) bool {
-	line = bytes.TrimRight(line, " \t\r\n")
+	line = bytes.TrimSpace(line)
 	return len(line) == 0 || closes(line[len(line)-1])
 }
 

@@ -50,3 +50,25 @@ func FuzzWords(f *testing.F) {
 		}
 	})
 }
+
+func FuzzTrios(f *testing.F) {
+	f.Add([]byte("adaboblov\xc3\xa9t"), []byte(strings.Repeat("ada and bob love \xc3\xa9t\xc3\xa9, said the other words; ", 9)))
+	f.Fuzz(func(t *testing.T, members, text []byte) {
+		var set Trios
+		for i := 0; i+3 <= len(members); i += 3 {
+			set.Add(members[i:])
+		}
+		got, want := wordBytes.Mask(nil, text), wordBytes.Mask(nil, text)
+		set.Sift(got, text)
+		if set.siftPlain(want[:max(0, len(text)-2)/64], text); !slices.Equal(got, want) {
+			t.Fatalf("got %x, want %x", got, want)
+		}
+		for i := range text {
+			for m := 0; m+3 <= len(members); m += 3 {
+				if wordBytes.Has(text[i]) && bytes.HasPrefix(text[i:], members[m:m+3]) && !got.Has(i) {
+					t.Fatalf("the beginning at %d is lost", i)
+				}
+			}
+		}
+	})
+}

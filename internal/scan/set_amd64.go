@@ -21,3 +21,15 @@ func maskAVX2(dst *uint64, text *byte, words int, nibbles *[16]byte, high uint64
 
 //go:noescape
 func maskAVX512(dst *uint64, text *byte, words int, nibbles *[16]byte, high uint64)
+
+// siftVector does what siftPlain does, and reports whether the processor could.
+func (t *Trios) siftVector(marks Bits, text []byte) bool {
+	if !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512VBMI {
+		return false
+	}
+	siftAVX512(&marks[0], &text[0], len(marks), t, &scramble)
+	return true
+}
+
+//go:noescape
+func siftAVX512(marks *uint64, text *byte, words int, t *Trios, scramble *[64]byte)

@@ -119,13 +119,14 @@ func (s *search) afterVersionWord(i, n int) bool {
 			w = s.wordBefore(s.back(w.end, versionByte))
 		}
 		word := s.of(w)
-		if is(word, changeWord) || direct && (is(word, versionWord) || s.follows(w.end, "version")) {
+		class := classOf(word)
+		if class&changeWord != 0 || direct && (class&versionWord != 0 || s.follows(w.end, "version")) {
 			return true
 		}
-		if len(word) == 0 || is(word, networkWord) {
+		if len(word) == 0 || class&networkWord != 0 {
 			break
 		}
-		i, direct = w.start, direct && is(word, copula|conjunction)
+		i, direct = w.start, direct && class&(copula|conjunction) != 0
 	}
 	return false
 }

@@ -199,7 +199,13 @@ func hashWord(word []byte) uint64 {
 	return hash
 }
 
-// is reports whether word, in any case, is in one of the lists.
-func is(word []byte, lists class) bool {
-	return len(word) > 0 && len(word) <= 16 && classes().Get(hashWord(word))&lists != 0
+// classOf returns the lists that word is in, in any case.
+func classOf(word []byte) class {
+	if len(word) == 0 || len(word) > 16 {
+		return 0
+	}
+	return classes().Get(hashWord(word))
 }
+
+// is reports whether word is in one of the lists.
+func is(word []byte, lists class) bool { return classOf(word)&lists != 0 }
