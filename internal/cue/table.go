@@ -109,6 +109,7 @@ var table = []row{
 		contattami, chiama, bereikbaar, bel me, bel mij, bel ons`},
 	{Phone, spoken | numberless, `contact, caller, callback, home, work, office, my, meine, mon, mi, meu, mio, mijn`},
 	{Phone, 0, `ph, mob, fone, msisdn, caller id, tfn number, sms`},
+	{Phone, alone, `office, desk`},
 	{Postcode, spoken, `zip, zip code, postal code, postcode, plz, postleitzahl, code postal, código postal, cep, eircode,
 		codice postale`},
 	{Postcode, 0, `postal, cp, c.p`},

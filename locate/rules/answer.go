@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"bytes"
+
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
 )
@@ -14,6 +16,9 @@ var (
 // answer reads the reply to "What is your password?" or "Your PIN, please.", on
 // the same line or the next. The question's cue ends at i.
 func (s *search) answer(kind cue.Kind, v value, i int) bool {
+	if !kind.Numbered() && bytes.IndexByte(s.ahead(i, 49), '?') < 0 { // logs are full of "user" and "password"
+		return false
+	}
 	mark := s.skipTo(i, i+48, questionByte)
 	at := s.skip(mark+toInt(oneOf(s.at(mark), "?.")), blank)
 	asks := s.at(mark) == '?' && !visible.Has(s.at(mark+1)) || lineBreak.Has(s.at(at)) && kind.Numbered() && s.isRequest(mark)
@@ -77,9 +82,12 @@ func (s *search) reply(kind cue.Kind, v value, i int) bool {
 	}
 	v = s.valueAt(v, i)
 	v.doubtful = true
-	e := extent{i, s.secretEnd(v, v.end)}
-	text := s.of(e)
-	if !v.closed && !s.endsLine(e.end) && !oneOf(s.at(e.end), ".,") || len(text) < 4 || s.isOtherThing(e) {
+	e, text := extent{i, v.end + 1}, s.of(v.extent)
+	if !v.closed {
+		e.end = s.secretEnd(v, v.end)
+		text = s.of(e)
+	}
+	if !s.endsLine(e.end) && !oneOf(s.at(e.end), ".,") || len(text) < 4 || s.isOtherThing(e) {
 		return false
 	}
 	// A plain word counts alone or after "is", and not after "Forgot your password?".

@@ -52,7 +52,8 @@ func (s *search) octets(i int, joint byte) (octets [4]int, end int, ok bool) {
 	for n := range octets {
 		end = s.skipTo(i, i+4, digit)
 		octets[n] = number(s.text[i:end])
-		if end == i || end-i > 3 || octets[n] > 255 || end-i == 2 && octets[n] < 10 || n < 3 && s.at(end) != joint {
+		dated := end-i == 2 && octets[n] < 10 && (octets[0] < 100 || joint != '.') // as in 10.01.02.03
+		if end == i || end-i > 3 || octets[n] > 255 || dated || n < 3 && s.at(end) != joint {
 			return octets, end, false
 		}
 		i = end + 1
@@ -76,27 +77,39 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 	case before == '~' && (s.at(e.start-2) == '~' || alnum.Has(s.at(e.start-2))), s.follows(e.start, ".so."):
 		return false // a Windows package or a shared library
 	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
-		return !s.afterVersionWord(e.start, 1)
+		return !s.afterVersionWord(e.start, 1, octets)
 	case letter.Has(before), letter.Has(after): // v2.7.0.3
 		return s.follows(e.start, "ip") || octets[0] > 40 && toLower(before) != 'v' && octets[3] != 0
 	case before == '/' && alnum.Has(s.at(e.start-2)):
-		product := s.back(e.start-1, labelByte)
-		named := oneOf(s.at(product-1), " (\"\n\x00") && letter.Has(s.at(product))
-		release := upper.Has(s.at(product)) && (octets[1] == 0 || octets[3] == 0 || octets[0] < 30) // Chrome/131.0.0.0
-		line := s.lineStart(product, reach)
-		return !named || !small && !release && s.find(line, product-line, "Mozilla/") < 0
+		return !s.isProductVersion(e.start, octets, small)
 	case before == '=' && oneOf(s.at(e.start-2), "=<>~"): // lib==1.2.3.4
 		return octets[0] > 30 || is(s.of(s.wordBefore(e.start)), networkWord) || s.follows(e.start-2, "ip")
 	case oneOf(before, "-_~^") && s.at(e.start-2) != ' ': // lib-1.2.3.4
 		return octets[0] >= 10 && !s.isFileName(e.end)
 	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
 		return false // 1.2.3.4-beta
-	case small && octets[1] == 0 && octets != [4]int{1, 0, 0, 1}, before == ':' && digit.Has(s.at(e.start-2)) && s.at(e.start-3) == '(':
-		return false // 8.0.0.0, or Debian's (2:4.35.1.2)
+	case small && octets[1] == 0 && octets[3] < 10 && octets != [4]int{1, 0, 0, 1} && !is(s.of(s.wordBefore(e.start)), networkWord):
+		return false // 8.0.0.0
+	case before == ':' && digit.Has(s.at(e.start-2)) && s.at(e.start-3) == '(':
+		return false // Debian's (2:4.35.1.2)
 	case small:
-		return !s.afterVersionWord(e.start, 4) && !s.isSectionNumber(e, octets)
+		return !s.afterVersionWord(e.start, 4, octets) && !s.isSectionNumber(e, octets)
 	}
-	return !s.afterVersionWord(e.start, 1)
+	return !s.afterVersionWord(e.start, 1, octets)
+}
+
+// isProductVersion tells "Chrome/131.0.0.0" from a host and its address, as Java prints them. The numbers start at i.
+func (s *search) isProductVersion(i int, o [4]int, small bool) bool {
+	product := s.back(i-1, labelByte)
+	if !oneOf(s.at(product-1), " (\"\n\x00") || !letter.Has(s.at(product)) {
+		return false
+	}
+	before := s.text[s.lineStart(product, reach):product]
+	if small || bytes.Contains(before[bytes.LastIndexByte(before, '"')+1:], []byte("Mozilla/")) {
+		return true
+	}
+	internal := o[0] == 10 && (o[1] == 0 && o[3] != 0 || o[2] > 9 || o[3] > 9)
+	return upper.Has(s.at(product)) && !internal && (o[1] == 0 || o[3] == 0 || o[0] < 30)
 }
 
 // isSectionNumber reports whether low numbers start a heading, as in "4.2.1.1 Scope".
@@ -112,7 +125,7 @@ var headingMark = scan.NewSet(" \t#*")
 
 // afterVersionWord reports whether the words before i say that a version follows.
 // A word such as "upgraded" may stand up to n words before it.
-func (s *search) afterVersionWord(i, n int) bool {
+func (s *search) afterVersionWord(i, n int, octets [4]int) bool {
 	for direct := true; n > 0; n-- {
 		w := s.wordBefore(i)
 		if n > 1 && w.start == w.end { // past another version, or the number of an RFC
@@ -122,6 +135,9 @@ func (s *search) afterVersionWord(i, n int) bool {
 		class := classOf(word)
 		if class&changeWord != 0 || direct && (class&versionWord != 0 || s.follows(w.end, "version")) {
 			return true
+		}
+		if direct && class&editionWord != 0 && !s.has(w.start, "kernel:") { // that one starts a line of syslog
+			return s.at(w.end) == '=' || octets[0] < 40 && !isPrivate(octets)
 		}
 		if len(word) == 0 || class&networkWord != 0 {
 			break

@@ -34,6 +34,7 @@ func (s *search) spoken(w extent) {
 		return
 	}
 	switch at := s.skip(w.end, emphasis); {
+	case m.Kind == cue.Phone && s.labelledPhone(v, w.end):
 	case s.at(v.lead) == '-': // a flag, which has its own reader
 	case lineBreak.Has(s.at(at)) && s.isHeading(v.lead):
 		s.below(m.Kind, v, at)
@@ -254,3 +255,16 @@ func (s *search) valueBefore(kind cue.Kind, v value) bool {
 	}
 	return s.readValue(kind, v)
 }
+
+// labelledPhone reads a signature's line such as "781 1704 (mobile)", whose cue ends at i.
+func (s *search) labelledPhone(v value, i int) bool {
+	if !s.endsLine(i + toInt(s.at(i) == ')')) {
+		return false
+	}
+	label := i - len(v.key)
+	start := s.back(label, phoneByte)
+	v.extent = extent{s.skip(start, spaceByte), label}
+	return lineBreak.Has(s.at(start-1)) && s.readValue(cue.Phone, v)
+}
+
+var phoneByte = scan.NewSet(scan.Digits + "+()-. ")

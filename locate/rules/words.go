@@ -47,6 +47,7 @@ const (
 	unitWord
 	machineKey
 	versionWord
+	editionWord
 	changeWord
 	networkWord
 	fileSuffix
@@ -87,6 +88,7 @@ var wordLists = [...]struct {
 		taken stolen broken kept insecure secrets about cookie bit bits byte bytes digest random namespace stack memory
 		unclear identical permanent complex inaccurate alphanumeric numeric plaintext cleartext lowercase uppercase inactive
 		obsolete important essential critical difficult easy irrelevant insufficient inconsistent automatic confidential stale
+		temporaire provisoire actuel temporal provisional actual inicial provisória temporária atual temporanea provvisoria attuale
 		falsch ungültig abgelaufen erforderlich korrekt richtig leer sicher invalide requis obligatoire expiré faux vide
 		incorrecta incorrecto inválida inválido obligatoria correcta segura incorreta obrigatória errada errata sbagliata
 		scaduta obbligatoria corretta onjuist ongeldig verlopen verplicht fout`},
@@ -114,7 +116,7 @@ var wordLists = [...]struct {
 	{conjunction, `and or but und oder et ou y`},
 	{copula, `is it's was are be been reads remains as to ist war lautet est était es era é è sea zijn luidt at on auf au al unter`},
 	{weakCopula, `as to at on auf au al unter`},
-	{filler, `number no nr num nº code id value address now still either maybe probably currently just simply the el le la o il de du op am em den
+	{filler, `number no nr num nº code id value address now still either maybe probably currently just simply the el le la o il de du op am em den der
 		provided given listed used set changed reset will numéro número numero nummer n`},
 	{possessive, `my your our the his her their mein dein ihr unser mon ton votre mi tu su minha sua mia tua mijn je uw
 		meine deine ihre ihren ihres seu meu teu mio tuo suo jouw`},
@@ -155,9 +157,10 @@ var wordLists = [...]struct {
 	// Keys of numbers that machines make.
 	{machineKey, `trace span traceid spanid order invoice request seq serial offset size bytes timestamp ts nonce checksum
 		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
-	{versionWord, `version versions ver v release build firmware fw kernel section sections sec chapter clause paragraph rev
-		revision rv jdk openjdk bios driver rfc sdk versión versão versione versie oid table figure appendix annex requirement
-		abschnitt kapitel chapitre sección capítulo seção sezione capitolo hoofdstuk paragraaf`},
+	{versionWord, `version versions ver v rev revision rv jdk openjdk rfc sdk versión versão versione versie oid`},
+	// These may come before an address too.
+	{editionWord, `release build firmware fw kernel bios driver section sections sec chapter clause paragraph table figure
+		appendix annex requirement abschnitt kapitel chapitre sección capítulo seção sezione capitolo hoofdstuk paragraaf`},
 	{changeWord, `upgrade upgraded upgrading downgrade downgraded bump bumped unpacking`},
 	{networkWord, `ip addr address host peer dns gateway via src dst remote nameserver resolver ping`},
 	{fileSuffix, `png jpg jpeg gif svg webp ico css js jsx ts tsx json yaml yml toml xml html htm php txt log csv pdf doc docx
