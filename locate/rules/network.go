@@ -88,7 +88,7 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return octets[0] >= 10 && !s.isFileName(e.end)
 	case small && (after == '-' && !digit.Has(s.at(s.skip(e.end+1, digit)+1)) || after == '+' || s.isFileName(e.end)):
 		return false // 1.2.3.4-beta
-	case small && octets[1] == 0 && octets[3] < 10 && octets != [4]int{1, 0, 0, 1} && !is(s.of(s.wordBefore(e.start)), networkWord):
+	case small && octets[1] == 0 && (octets[2] == 0 || octets[3] < 10) && octets != [4]int{1, 0, 0, 1} && !is(s.of(s.wordBefore(e.start)), networkWord):
 		return false // 8.0.0.0
 	case before == ':' && digit.Has(s.at(e.start-2)) && s.at(e.start-3) == '(':
 		return false // Debian's (2:4.35.1.2)
