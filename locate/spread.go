@@ -120,6 +120,7 @@ func (r *Run) learn(c *Chunk) error {
 	into := c.known[min(r.Spread, ReachFile)]
 	for spans := range slices.Chunk(c.learned, bytemap.Batch) {
 		into.others.warm(c.Piece.Text, spans)
+		into.secrets.warm(c.Piece.Text, spans)
 		for _, s := range spans {
 			r.file(into, s.Type, c.Value(s), c.seq)
 		}

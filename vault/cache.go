@@ -32,6 +32,7 @@ type cache struct {
 	// linked flag and a link. Twins and reservations have their placeholder in the key.
 	keys   bytemap.Map
 	slots  bytemap.List[slot] // by index of key
+	kinds  [256]bool          // the first bytes of the keys, which spares most look-ups of other variants
 	key    []byte             // scratch
 	offers bool               // some record is offered; most threads are spared looking for one
 
@@ -61,6 +62,9 @@ func (c *cache) tokenKey(m *mark, value []byte) []byte {
 }
 
 func (c *cache) at(key []byte) *slot {
+	if !c.kinds[key[0]] {
+		return nil
+	}
 	if i, ok := c.keys.Find(key); ok {
 		if s := c.slot(i); s.used != 0 {
 			return s
@@ -163,6 +167,7 @@ func extend[E any](s []E, i int) []E {
 }
 
 func (c *cache) claim(key []byte) (int, *slot) {
+	c.kinds[key[0]] = true
 	i, added := c.keys.Add(key)
 	if added {
 		c.slots.Append(slot{})
