@@ -72,11 +72,15 @@ func (t *Tagger) appendEntity(found []Entity, from, to int) []Entity {
 		}
 	}
 	kind := Kind(slices.Index(votes[:], slices.Max(votes[:])))
-	if score < needs(kind, &t.tokens[from-1], t.tokens[from:to]) {
+	if score < t.needs(kind, from, to) {
 		return found
 	}
-	if kind == Person && t.afterParticle(from) {
-		from--
+	switch kind {
+	case Person:
+		from, to = t.whole(from, to)
+	case Address:
+		to = t.withTown(to)
+	default:
 	}
 	// "Lovelace, Ada" is one person. "Wei Zhang, Li Na" are two, as are names on two lines.
 	for i := from + 1; i < to && kind == Person; i++ {
@@ -102,39 +106,43 @@ func (t *Tagger) afterParticle(i int) bool {
 	return false
 }
 
-// needs returns the least score at which the tokens are an entity at all. It is
-// high where a false finding is both likely and costly, as it would spread.
-func needs(kind Kind, before *Token, tokens []Token) float32 {
-	const never = 2
-	first := &tokens[0]
-	lone, e := len(tokens) == 1, first.Entry
-	usual := func(t Token) bool {
-		return kind == Person && (t.Entry.Get(Given) >= 2 || !lone && t.Entry.Get(Given) == 1) ||
-			kind == Address && t.Entry.Get(Street) != 0 && t.Shape != Lower
+// whole widens a name by a part that the network took for an ordinary word, as
+// in "Destiny Allison" and "Anna Childs".
+func (t *Tagger) whole(from, to int) (int, int) {
+	part := func(i int, as Trait) bool {
+		tok := &t.tokens[i]
+		return tok.Shape == Title && tok.Entry.Get(as) >= 2 && tok.Entry.Get(Frequency) <= 5 &&
+			tok.Entry.Get(Leads)+tok.Entry.Get(Street) == 0 && t.open(i)
 	}
-	switch {
-	case kind == Address && !slices.ContainsFunc(tokens, isPlaceWord):
-		return never
-	case kind == Person && before.Entry.Get(Leads) != 0 && before.Shape == Title && first.Shape != Lower:
-		return 0
-	case kind == Person && lone && first.Shape != Title && first.Shape != twoHumps &&
-		e.Get(Given)+e.Get(Family) == 0 && e.Get(AsPerson) < 7:
-		return 0.97
-	case kind == Person && lone && first.Shape == Lower && e.Get(Lowercase) >= 4 && e.Get(Frequency) >= 5:
-		return 0.9 // "to mark the bill"
-	case !first.Setting.logLike:
-		return 0
-	case kind == Address && first.Shape == Lower && !slices.ContainsFunc(tokens, func(t Token) bool { return t.Shape == Title }):
-		return never // "via port 2"
-	case !slices.ContainsFunc(tokens, usual):
-		return 0.96
-	case lone:
-		return 0.75
+	before, first := &t.tokens[from-1], &t.tokens[from]
+	switch lone := to-from == 1 && first.Shape == Title; {
+	case t.afterParticle(from), lone && first.class == gapSpace && first.Entry.Get(Family) > 0 && part(from-1, Given):
+		from--
+	case lone && first.class == gapComma && first.Entry.Get(Family) == 0 && isTitle(*before) && before.Entry.Get(Frequency) == 0 && t.open(from-1):
+		from-- // a family name that the lexicon lacks, as in "Okonkwo, Adaeze"
+	case lone && t.tokens[to].class == gapSpace && first.Entry.Get(Given) > 0 && part(to, Family):
+		to++
+	case to-from > 1 && t.tokens[to-1].Shape == initial && t.tokens[to].class == gapSpace &&
+		t.tokens[to].Shape == first.Shape && t.tokens[to].Entry.Get(Family) > 0 && t.open(to):
+		to++ // "JANE Q PUBLIC"
 	}
-	return 0.6
+	return from, to
 }
 
-// isPlaceWord reports whether a token is more than a number or an ordinary word in lower case.
-func isPlaceWord(t Token) bool {
-	return t.Shape == Title || t.Shape == Upper || t.Shape == Lower && t.Entry.Get(Street)+t.Entry.Get(SeedLower) != 0
+// withTown returns the end of an address with the postcode and the town that a
+// preposition joins to it, as in "Goethestraße 12 in 80336 München".
+func (t *Tagger) withTown(to int) int {
+	town := to + 2
+	if t.tokens[town].Shape == Upper && t.tokens[town].size == 2 { // 3511 AB Utrecht
+		town++
+	}
+	if town >= t.last || t.tokens[to].Shape != Lower || t.tokens[to].size > 2 || !isPostcode(t.tokens[to+1]) || t.tokens[town].Entry.Get(AsPlace) < 4 {
+		return to
+	}
+	for i := to; i <= town; i++ {
+		if t.tokens[i].class != gapSpace || !t.open(i) {
+			return to
+		}
+	}
+	return town + 1
 }

@@ -1,5 +1,7 @@
 package tagger
 
+import "bytes"
+
 // excused reports whether a word's place shows that it is not worth scoring there.
 func (t *Text) excused(start, end int, word *Word, entry Entry) bool {
 	lower, street := word.Shape == Lower, entry.Get(Street) != 0
@@ -10,7 +12,7 @@ func (t *Text) excused(start, end int, word *Word, entry Entry) bool {
 		return true
 	case lower && (start > 0 && t.bytes[start-1] == '=' || end < len(t.bytes) && t.bytes[end] == '('):
 		return true // a variable or a function
-	case lower && street && afterHouseNumber(t.bytes[max(start-32, 0):start]):
+	case lower && street && (afterHouseNumber(t.bytes[max(start-32, 0):start]) || t.beforePostcode(end)):
 		return false
 	case lower && entry.Get(SeedLower) == 0:
 		return true // "road" or "way" by itself
@@ -33,6 +35,21 @@ func afterHouseNumber(text []byte) bool {
 	return i < words && len(text)-words > 3 && (i == 0 || text[i-1] != ':' && text[i-1] != '.' && text[i-1] < 'A')
 }
 
+// beforePostcode reports whether one of the next few words is a number of four or five digits after a comma.
+func (t *Text) beforePostcode(end int) bool {
+	for range 5 {
+		start := t.Next(end)
+		if start < 0 || start-end > 2 || t.bytes[start-1] != ' ' || t.breaks.Has(end) {
+			return false
+		}
+		comma := t.bytes[end] == ','
+		if end = t.words.Ends.Next(start + 1); comma {
+			return isPostcode(Token{Word: ReadWord(t.bytes[start:end])})
+		}
+	}
+	return false
+}
+
 func isDigit(c byte) bool { return c-'0' < 10 }
 
 // inIdentifier reports whether a word is a part of a path, a dotted name or a key.
@@ -44,12 +61,13 @@ func (t *Text) inIdentifier(start, end int) bool {
 		return true
 	}
 	// A capital before a dot is an initial or a title, as in J.Smith and Dr.Smith.
-	return start > 2 && joins(start-1) && !t.upper.Has(start-2) && !t.upper.Has(start-3)
+	return start > 1 && joins(start-1) && !t.upper.Has(start-2) && !t.upper.Has(max(start-3, 0))
 }
 
 // beforeDate reports whether rest is what follows the month or the weekday of
 // a time stamp: " 14 15:16", "  4 15:16", " Jun 14 15:16" or " 14, 2021".
 func beforeDate(rest []byte) bool {
+	rest, _, _ = bytes.Cut(rest[:min(len(rest), 10)], []byte{0})
 	if len(rest) > 4 && rest[0] == ' ' && rest[1] > '9' && rest[4] == ' ' {
 		rest = rest[4:]
 	}

@@ -11,13 +11,16 @@ import (
 // makes logs cheap. Bitmaps rule out numbers and identifiers, a memo rules out
 // the words that were seen to be ordinary, and the lexicon decides on the rest.
 type gate struct {
-	seeds scan.Bits
+	seeds, code scan.Bits
 	// quiet holds the spellings that are seeds nowhere.
 	quiet [4096]spelling
 }
 
-// A spelling is a word of up to 16 bytes, padded with zeros.
+// A spelling is the 16 bytes up to the end of a word, with zeros before its start.
 type spelling struct{ first, second uint64 }
+
+// codeBytes join a variable, a function or a package to what follows.
+var codeBytes = scan.NewSet("._/@#$=([")
 
 // Seeds marks the starts of the words that are worth scoring for people and
 // addresses; if wide, of all words with a capital too. One Text must always be
@@ -27,11 +30,13 @@ func (t *Text) Seeds(wide bool) scan.Bits {
 	t.seeds = slices.Grow(t.seeds[:0], n)[:n]
 	clear(t.seeds)
 
-	allEnds, digits, allUpper, glue := t.words.Ends[:n], t.digits[:n], t.upper[:n], t.glue[:n]
-	var borrow, carry, glued, small uint64
-	for w, starts := range t.words.Starts[:n] {
+	allStarts, allEnds, digits, allUpper, glue := t.words.Starts[:n], t.words.Ends[:n], t.digits[:n], t.upper[:n], t.glue[:n]
+	t.code = codeBytes.Mask(t.code, t.bytes)
+	code := t.code[:n]
+	var borrow, carry, smallCarry, glued, small, earlier uint64
+	for w, starts := range allStarts {
 		ends, upper := allEnds[w], allUpper[w]
-		var inside, spoilt uint64
+		var inside, spoilt, smallEnds uint64
 		inside, borrow = bits.Sub64(ends, starts, borrow)
 		// A word is spoilt by a digit, by a capital after three small letters, or
 		// by being a small-lettered part of a path or a dotted name. Adding the
@@ -40,49 +45,70 @@ func (t *Text) Seeds(wide bool) scan.Bits {
 		humps := upper & (lower<<1 | small>>63) & (lower<<2 | small>>62) & (lower<<3 | small>>61)
 		spoilers := inside & (digits[w] | humps | starts&lower&(glue[w]<<1|glued))
 		spoilt, carry = bits.Add64(inside, spoilers, carry)
-		// Nor is a word of one or two letters a seed, unless it has a capital and a small one.
-		short := starts<<1 | (starts&lower)<<2
-		glued, small = glue[w]>>63, lower
-		if m := ends &^ spoilt &^ short; m != 0 {
-			t.sift(w, m, wide)
+		// So is one that starts small and runs on into code, as in key=value and java.lang.
+		smallEnds, smallCarry = bits.Add64(inside, starts&lower, smallCarry)
+		beforeStart := starts >> 1
+		if w+1 < n {
+			beforeStart |= allStarts[w+1] << 63
 		}
+		spoilt |= smallEnds & code[w] & beforeStart
+		// Nor is a word of one or two letters a seed, unless it has a capital and a small one.
+		short := (starts<<1 | earlier>>63) | (starts&lower)<<2 | (earlier&small)>>62
+		m := ends &^ spoilt &^ short
+		if at := w<<6 - 16; at >= 0 && at+len(block{}) <= len(t.bytes) {
+			m = t.sift((*block)(t.bytes[at:]), m, starts, earlier)
+		}
+		for ; m != 0; m &= m - 1 {
+			t.learn(w<<6+bits.TrailingZeros64(m), wide)
+		}
+		glued, small, earlier = glue[w]>>63, lower, starts
 	}
 	return t.seeds
 }
 
-// sift considers the words that end at the given bits of word w of the bitmaps.
-func (t *Text) sift(w int, ends uint64, wide bool) {
-	text, starts := t.bytes, t.words.Starts[w]
-	var earlier uint64
-	if w > 0 {
-		earlier = t.words.Starts[w-1]
-	}
-	for ; ends != 0; ends &= ends - 1 {
+// A block is the 64 bytes that a word of a bitmap stands for, after the 16 before them.
+type block [16 + 64]byte
+
+// sift returns the ends of a block's words without those of the quiet ones. It
+// is given the starts in this block and in the one before. This is the lane's
+// hottest loop, so it calls nothing and branches on nothing.
+func (g *gate) sift(b *block, ends, starts, earlier uint64) (left uint64) {
+	for ends != 0 {
 		at := uint(bits.TrailingZeros64(ends)) & 63
-		size := uint(bits.LeadingZeros64(starts<<1<<(63-at)|earlier>>at)) + 1
-		end := w<<6 + int(at)
-		start := end - int(size)
-		if size > 16 || start+16 > len(text) {
-			if size < maxWord {
-				t.consider(start, end, wide)
-			}
-			continue
+		keep := &suffixes[bits.Len64((starts<<1<<(63-at)|earlier>>at)>>48<<1|1)&31]
+		s := spelling{le.Uint64(b[at:]) & keep.first, le.Uint64(b[at+8:]) & keep.second}
+		memo, bit := g.memo(s), ends&-ends
+		if ends ^= bit; (memo.first^s.first)|(memo.second^s.second) == 0 {
+			bit = 0
 		}
-		word, keep := (*[16]byte)(text[start:]), &prefixes[size]
-		s := spelling{le.Uint64(word[:]) & keep.first, le.Uint64(word[8:]) & keep.second}
-		if memo := &t.quiet[(s.first+s.second)*0x9e3779b97f4a7c15>>52]; *memo != s && t.consider(start, end, wide) {
-			*memo = s
-		}
+		left |= bit
 	}
+	return left
 }
 
-// prefixes holds the masks that keep the first bytes of a spelling.
-var prefixes = func() (p [17]spelling) {
-	for n := range p {
-		p[n] = spelling{1<<(8*n) - 1, 1<<(8*max(n-8, 0)) - 1}
+func (g *gate) memo(s spelling) *spelling {
+	return &g.quiet[(s.first+s.second)*0x9e3779b97f4a7c15>>52]
+}
+
+// suffixes[18-n] is the mask that keeps the last n bytes of a spelling.
+var suffixes = func() (masks [32]spelling) {
+	for i := range 18 {
+		drop := 8 * max(i-2, 0)
+		masks[i] = spelling{^uint64(0) << drop, ^uint64(0) << max(drop-64, 0)}
 	}
-	return p
+	return masks
 }()
+
+// learn considers the word that ends at end, and remembers it if it is quiet.
+func (t *Text) learn(end int, wide bool) {
+	start := previous(t.words.Starts, end)
+	if n := end - start; n < maxWord && t.consider(start, end, wide) && n < 16 {
+		var padded [16]byte
+		copy(padded[16-n:], t.bytes[start:end])
+		s := spelling{le.Uint64(padded[:]), le.Uint64(padded[8:])}
+		*t.memo(s) = s
+	}
+}
 
 // consider marks the seeds that a word gives, and reports whether it is one
 // that never gives any.
@@ -91,7 +117,7 @@ func (t *Text) consider(start, end int, wide bool) (quiet bool) {
 	if word.Shape > Upper && word.Shape != twoHumps || word.Shape == Lower && end-start < 3 {
 		return true
 	}
-	entry := t.lexicon.Lookup(word.Key())
+	entry := t.lookup(&word)
 	var seed bool
 	switch word.Shape {
 	case Lower:
@@ -107,7 +133,7 @@ func (t *Text) consider(start, end int, wide bool) (quiet bool) {
 	if seed && !t.excused(start, end, &word, entry) {
 		t.seeds.Set(start)
 	}
-	if entry.Get(Leads) != 0 {
+	if entry.Get(Leads) != 0 || entry.Get(Identity) != 0 && word.role() == greeting {
 		t.follow(end)
 		return false
 	}

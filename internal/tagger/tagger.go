@@ -17,6 +17,8 @@ import (
 const (
 	// A score below unlikely is taken for impossible.
 	unlikely = -4
+	// likely is the least score of a given name in a greeting.
+	likely = 2
 	// reach is the most tokens that a run extends to either side of its seed.
 	reach = 32
 )
@@ -127,6 +129,9 @@ func (t *Tagger) score(i int) (begins, continues bool) {
 	tok, scores := &t.tokens[i], &t.scores[i]
 	tok.Setting = t.text.Setting(tok.Start, tok.End)
 	t.model.score((*Window)(t.tokens[i-Behind:]), scores)
+	if t.greeted(i) {
+		scores[Person] = max(scores[Person], likely)
+	}
 	for k := range Kinds {
 		begins = begins || t.wanted[k] && scores[k] > unlikely
 		continues = continues || t.wanted[k] && scores[Kinds+k] > unlikely

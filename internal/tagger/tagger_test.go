@@ -155,3 +155,27 @@ func TestSettleAgreesWithCountingEveryPath(t *testing.T) {
 		}
 	}
 }
+
+func TestMemoHidesNoSeed(t *testing.T) {
+	// Every word with a capital is unknown, and so a seed. The others share their ends with those.
+	chance := rand.New(rand.NewPCG(7, 8))
+	var reader Text
+	var text []byte
+	var want []int
+	for range 20_000 {
+		word := []byte(strings.Repeat("x", 2+chance.IntN(20)))
+		if chance.IntN(3) == 0 {
+			word[0], want = 'X', append(want, len(text))
+		}
+		text = append(append(text, word...), ", "[chance.IntN(2):]...)
+	}
+	reader.Reset(make(Lexicon, LexiconSize), text)
+	var got []int
+	seeds := reader.Seeds(false)
+	for at := seeds.Next(0); at >= 0; at = seeds.Next(at + 1) {
+		got = append(got, at)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%d seeds, want %d", len(got), len(want))
+	}
+}

@@ -112,7 +112,7 @@ func (t *Text) Read(tok *Token, start int) {
 	tok.Start, tok.End = start, t.words.Ends.Next(start+1)
 	tok.Word, tok.Entry = ReadWord(t.bytes[start:tok.End]), 0
 	if tok.Shape < identifier {
-		tok.Entry = t.lexicon.Lookup(tok.Key())
+		tok.Entry = t.lookup(&tok.Word)
 	}
 	tok.gap, tok.class = 0, gapEdge
 	switch end := previous(t.words.Ends, start+1); {
@@ -122,6 +122,15 @@ func (t *Text) Read(tok *Token, start int) {
 	default:
 		tok.gap, tok.class = readGap(t.bytes[end:start])
 	}
+}
+
+// lookup returns a word's entry. No lexicon has all the streets that are written as one word.
+func (t *Text) lookup(w *Word) Entry {
+	e := t.lexicon.Lookup(w.Key())
+	if e == 0 && w.IsStreet() {
+		return e.With(Street, 1).With(SeedLower, 1).With(SeedTitle, 1).With(SeedUpper, 1)
+	}
+	return e
 }
 
 // before and after fill in the neighbours of a token.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,9 +17,6 @@ var distilled = []tagger.Trait{
 	tagger.Cluster, tagger.AsPerson, tagger.AsPlace, tagger.AsOrg,
 	tagger.Lowercase, tagger.Frequency, tagger.Given, tagger.Family,
 }
-
-// street matches the streets that German and Dutch write as one word.
-var street = regexp.MustCompile(`...(stra(ß|ss)e|str|weg|platz|allee|gasse|damm|straat|laan|plein|gracht|kade|singel|dijk)$`)
 
 // usage counts how the corpus uses a word.
 type usage struct {
@@ -113,7 +109,8 @@ func withSeeds(e tagger.Entry, word string, u *usage) tagger.Entry {
 	given, listed := e.Get(tagger.Given), max(e.Get(tagger.Given), e.Get(tagger.Family))
 	inNames := func(s tagger.Shape, percent int) bool { return u.name[s] >= 4 && u.name[s]*100 >= u.all[s]*percent }
 	inAddresses := func(s tagger.Shape) bool { return u.address[s] >= 12 && u.address[s]*100 >= u.all[s]*40 }
-	isStreet := street.MatchString(word)
+	read := tagger.ReadWord([]byte(word))
+	isStreet := read.IsStreet()
 	name := person >= 8 && lower <= 3 || listed >= 2 && person >= 6 && lower <= 4 || frequency == 0 && listed > 0
 	long := len(word) > 3 || len(word) == 3 && listed == 3
 
