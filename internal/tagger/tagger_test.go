@@ -57,6 +57,16 @@ func TestFastReadingAgreesWithPlain(t *testing.T) {
 	}
 }
 
+func TestCyrillicReadingAgreesWithPlain(t *testing.T) {
+	for r := 'Ѐ'; r < 'Ұ'; r++ {
+		for n := range 26 {
+			if word := []byte(string(r) + strings.Repeat("я", n)); ReadWord(word) != readAny(word) {
+				t.Fatalf("%q reads as %+v, want %+v", word, ReadWord(word), readAny(word))
+			}
+		}
+	}
+}
+
 func TestLexiconKeepsWhatWasAddedFirst(t *testing.T) {
 	lexicon := make(Lexicon, LexiconSize)
 	entry := func(i int) Entry { return Entry(0).With(Cluster, uint32(i+1)).With(Street, 1) }

@@ -50,7 +50,7 @@ func (w *Word) Key() uint64 {
 func ReadWord(word []byte) Word {
 	n := len(word)
 	if n > 16 || n < 2 || cap(word) < 8 {
-		return readAny(word)
+		return readOther(word)
 	}
 	// Most words are ASCII letters in lower case, but for the first.
 	const ones = 0x0101_0101_0101_0101
@@ -59,9 +59,27 @@ func ReadWord(word []byte) Word {
 	tail := le.Uint64(word[max(n-8, 0):][:8]) << spare
 	if (head|0x20)&(ones*0xe0) != ones*0x60>>spare || (tail|0x20<<spare)&(ones*0xe0) != ones*0x60<<spare ||
 		n > 8 && tail&0x20 == 0 || word[0] == '\\' {
-		return readAny(word)
+		return readOther(word)
 	}
 	return Word{head | 0x20, tail | 0x20<<spare, uint8(n), Title - Shape(head>>5&1)}
+}
+
+// readOther reads a word of small Cyrillic letters without decoding it, and leaves the rest to readAny.
+func readOther(word []byte) Word {
+	n := len(word)
+	if n < 4 || n >= maxWord || n&1 != 0 {
+		return readAny(word)
+	}
+	for i := 0; i+1 < n; i += 2 {
+		// From а to џ. Both tests are made, since a branch on the lead byte is a guess.
+		if c := uint16(word[i])<<8 | uint16(word[i+1]); min(c-0xd0b0, (c-0xd180)>>1) > 0xf {
+			return readAny(word)
+		}
+	}
+	var head, tail [8]byte
+	copy(head[:], word)
+	copy(tail[max(8-n, 0):], word[max(n-8, 0):])
+	return Word{le.Uint64(head[:]), le.Uint64(tail[:]), uint8(n), Lower}
 }
 
 func readAny(word []byte) Word {
