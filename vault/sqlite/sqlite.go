@@ -105,6 +105,8 @@ func (s *store) transact(begin string, f func(vault.Tx) error) error {
 	}
 	if err != nil {
 		_ = s.exec("ROLLBACK") // after some errors, SQLite has done so itself
+		// After a failed write it leaves that, and the journal, to the next reader.
+		_ = s.exec("PRAGMA schema_version")
 	}
 	return err
 }
