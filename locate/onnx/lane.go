@@ -122,7 +122,7 @@ func (l *Lane) settle(found []locate.Span, text []byte, words []word) []locate.S
 }
 
 // keepOdds is the least product of the two lanes' odds that keeps a name.
-const keepOdds = 0.1
+const keepOdds = 0.03
 
 func odds(p float32) float32 { return p / (1 - p) }
 

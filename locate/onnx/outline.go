@@ -43,7 +43,7 @@ func serials(line []byte) iter.Seq2[int, int] {
 			if n := dotted(line, start, i); n > 0 {
 				i, digits = n, true
 			}
-			joined := to > 0 && start == to+1 && !isSpace(line[to]) && line[to] < 0x80
+			joined := to > 0 && start == to+1 && line[to] > ' ' && line[to] < 0x80
 			if i > start && joined && (digits || hex && i-start != 3) {
 				to = i
 			} else if digits {
