@@ -26,5 +26,5 @@ $(TRAIN)/encoder/start.pt: | $(TRAIN)/corpus.jsonl
 
 .PHONY: encoder
 encoder: $(TRAIN)/encoder/start.pt
-	$(TRAIN_PYTHON) -m internal.train.encoder.fit --steps 14500 $(ENCODER)
+	$(TRAIN_PYTHON) -m internal.train.encoder.fit --steps 13750 $(ENCODER)
 	$(TRAIN_PYTHON) -m internal.train.encoder.export --out locate/onnx/builtin $(ENCODER)

@@ -6,6 +6,7 @@ its tags into findings. Windows don't overlap, and 128 tokens is about its faste
 
 import argparse
 import json
+import logging
 import os
 import time
 from pathlib import Path
@@ -14,12 +15,21 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the runtime loads
 
 import numpy
 import onnxruntime
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from tokenizers import Tokenizer
+
+
+def four_bits(graph: Path) -> bytes:
+    """Quantize a stand-in's weights as Rampart's are."""
+    logging.disable(logging.INFO)
+    quantizer = MatMulNBitsQuantizer(str(graph), block_size=32, is_symmetric=True)
+    quantizer.process()
+    return bytes(quantizer.model.model.SerializeToString())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", type=Path, required=True, help="folder with model_q4.onnx and tokenizer.json")
+    parser.add_argument("--model", type=Path, required=True, help="folder with model_q4.onnx, or a stand-in")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--window", type=int, default=128, help="tokens in one run")
     parser.add_argument("file", type=Path)
@@ -27,8 +37,9 @@ def main() -> None:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = args.threads
-    session = onnxruntime.InferenceSession(next(args.model.rglob("model_q4.onnx")), options)
-    tokenizer = Tokenizer.from_file(str(args.model / "tokenizer.json"))
+    real = next(args.model.rglob("model_q4.onnx"), None)
+    session = onnxruntime.InferenceSession(real or four_bits(next(args.model.rglob("model.onnx"))), options)
+    tokenizer = Tokenizer.from_file(str(next(args.model.rglob("tokenizer.json"))))
     tokenizer.no_truncation()
     tokenizer.no_padding()
     first, last = tokenizer.encode("").ids
@@ -36,15 +47,13 @@ def main() -> None:
 
     wall, cpu = time.perf_counter(), time.process_time()
     tokens = tokenizer.encode(data.decode(errors="replace"), add_special_tokens=False).ids
-    tagged = 0
     for start in range(0, len(tokens), args.window):
         ids = numpy.array([[first, *tokens[start : start + args.window], last]])
         inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
-        logits = session.run(None, {i.name: inputs[i.name] for i in session.get_inputs()})[0]
-        tagged += int(numpy.count_nonzero(logits.argmax(-1)))
+        session.run(None, {i.name: inputs[i.name] for i in session.get_inputs()})
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     rate = {"bytes": len(data), "seconds": wall, "cpu_seconds": cpu, "mb_per_second": len(data) / 1e6 / wall}
-    print(json.dumps(rate | {"tokens": len(tokens), "tagged": tagged}))
+    print(json.dumps(rate | {"tokens": len(tokens), "model": "Rampart" if real else "a 4-bit stand-in for Rampart"}))
 
 
 if __name__ == "__main__":
