@@ -198,3 +198,9 @@ func TestLocateOffsetsPointAtTheValues(t *testing.T) {
 		}
 	}
 }
+
+func TestRestoreKeepsUpWithRedact(t *testing.T) {
+	folder := t.TempDir()
+	writeFile(t, filepath.Join(folder, "in"), mails(0, 300_000))
+	succeed(t, folder, "piighost redact --vault v.db < in | piighost restore --vault v.db | cmp - in")
+}

@@ -110,6 +110,7 @@ func (c *copier) restore(p searched) error {
 		return p.err
 	}
 	defer p.Release()
+	c.textArrived()
 	out := p.Raw
 	if c.edit(p); len(c.edits) > 0 {
 		c.out = p.Splice(c.out[:0], c.edits)

@@ -72,7 +72,7 @@ func (r *Restorer) Bytes(text []byte) ([]byte, error) {
 // A resolver looks up the placeholders of one input.
 type resolver struct {
 	*Restorer
-	// types is the vault's custom types, if asked for since the last call of find.
+	// types is the vault's custom types, if asked for since text last arrived.
 	types      []string
 	haveTypes  bool
 	unresolved UnresolvedError
@@ -80,10 +80,13 @@ type resolver struct {
 	err error
 }
 
+// textArrived outdates the last Sync: the other end of a pipe may have issued new placeholders and types.
+func (r *resolver) textArrived() { r.haveTypes = false }
+
 // find returns what reads as a placeholder in text from a given place on. If
 // more text may follow, it stops at settled, where one may have begun.
 func (r *resolver) find(reuse []token.Match, text []byte, from int, more bool) (found []token.Match, settled int) {
-	r.haveTypes = false // the other end of a pipe may have issued a new one
+	r.textArrived()
 	var begins func(string) bool
 	if more {
 		begins = r.begins
