@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/piighost/piighost/locate"
 )
 
@@ -44,12 +46,32 @@ func (s *Set) open(f *File) source {
 	} else if !f.mode.IsRegular() {
 		widenPipe(file)
 	}
-	src := unpack(f, bufio.NewReaderSize(counting{raw, &s.read}, 16))
-	return source{src, func() {
+	buffered := bufio.NewReaderSize(counting{raw, &s.read}, 16)
+	src := unpack(f, buffered)
+	if src.Reader == buffered && !f.mode.IsRegular() {
+		src.Reader = pipe{buffered, file}
+	}
+	return source{src.Reader, func() {
 		if src.close(); f.Path != Stdin {
 			_ = file.Close() // it was only read
 		}
 	}}
+}
+
+// A pipe is a live input that can tell whether a read would have to wait.
+type pipe struct {
+	*bufio.Reader
+	file *os.File
+}
+
+func (p pipe) Ready() (ready bool) {
+	if conn, err := p.file.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) {
+			n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+			ready = n > 0
+		})
+	}
+	return ready || p.Buffered() > 0
 }
 
 type failing struct{ err error }

@@ -116,7 +116,7 @@ func (j *restoration) one(f *File, target string) error {
 	src := j.set.open(f)
 	defer src.close()
 	if j.stream != nil {
-		return j.sort(f, j.copy(j.stream, nil, src, f))
+		return j.sort(f, j.copy(j.stream, nil, src.Reader, f))
 	}
 	if f.packing != nil {
 		var err error
@@ -128,7 +128,7 @@ func (j *restoration) one(f *File, target string) error {
 	if err := j.create(d, 0o600); err != nil {
 		return j.failure(d, err)
 	}
-	err := j.copy(d, d, src, f)
+	err := j.copy(d, d, src.Reader, f)
 	unresolved := errors.As(err, new(*restore.UnresolvedError))
 	if _, missing := os.Lstat(target); unresolved && missing == nil {
 		err = hint.With(err, "the existing output file was left as it is; write to a new one, or pass --unresolved keep")

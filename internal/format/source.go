@@ -58,11 +58,18 @@ func isLive(r io.Reader) bool {
 
 func (s *source) stalled() bool { return s.due && s.waited >= patience }
 
+// ready reports whether a live reader says that it has input waiting. Such a read is
+// not timed, so that a busy machine does not pass for a stalled writer.
+func (s *source) ready() bool {
+	r, ok := s.r.(interface{ Ready() bool })
+	return ok && !s.pending && r.Ready()
+}
+
 // fill appends to buf until it has n bytes or more, or the input ends or stalls.
 func (s *source) fill(buf []byte, n int) []byte {
 	for len(buf) < n && s.err == nil && !s.stalled() {
 		had := len(buf)
-		if s.live {
+		if s.live && !s.ready() {
 			buf = s.await(buf)
 		} else {
 			buf = s.read(buf, n)

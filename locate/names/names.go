@@ -110,6 +110,9 @@ func mark(b scan.Bits, start, end int) {
 // appendSpan appends an entity, with the bracket that it leaves open.
 func appendSpan(found []locate.Span, text []byte, e tagger.Entity) []locate.Span {
 	value := text[e.Start:e.End]
+	if kindTypes[e.Kind] == locate.Address && isPort(text, e.Start) && bytes.Equal(value, bytes.ToLower(value)) {
+		return found // as in "host.example:80 close, 12345 bytes"
+	}
 	if e.End < len(text) && text[e.End] == ')' && bytes.LastIndexByte(value, '(') > bytes.LastIndexByte(value, ')') {
 		e.End++
 	}
@@ -117,6 +120,15 @@ func appendSpan(found []locate.Span, text []byte, e tagger.Entity) []locate.Span
 		Start: e.Start, End: e.End, Type: kindTypes[e.Kind], Rule: "names",
 		Score: float32(math.Round(float64(e.Score)*100) / 100), Source: locate.Guess,
 	})
+}
+
+// isPort reports whether a number at i follows the colon after a host, an address or a placeholder.
+func isPort(text []byte, i int) bool {
+	if i == 0 || text[i-1] != ':' || text[i]-'0' > 9 {
+		return false
+	}
+	host := text[max(0, i-64) : i-1]
+	return bytes.ContainsAny(host[bytes.LastIndexAny(host, " \n\x00")+1:], ".>]")
 }
 
 // Ordinary reports whether a word is mostly something other than a person's

@@ -84,6 +84,7 @@ var cases = []string{
 	"Jun 14 15:16:01 gate kernel: Link is Up. Will retry in 5 seconds",
 	"[Sun Jan 04 04:47:44 2026] [notice] Jetty started; Kafka consumer ready",
 	"[10.30 16:49:06] curl - example.net:8443 close, 512 bytes sent via port 2",
+	"[10.30 16:49:06] MobaXterm.exe - <IP_ADDRESS_1>:20 close, 89654 bytes (87.5 KB) sent",
 	"\tat org.hibernate.Loader.doQuery(Loader.java:542)",
 	"x = reshape(max(rand, dtype), ada=ada)",
 }
