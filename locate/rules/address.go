@@ -99,7 +99,7 @@ func (s *search) endsPhrase(i, limit int) bool {
 	case '.':
 		return next == ' ' && s.endsSentence(i, limit)
 	case ' ', ',':
-		remark := next == '(' && lower.Has(s.at(i+2))
+		remark := next == '(' && lower.Has(s.at(i+2)) || s.has(i, " //")
 		return remark || s.has(i, "   ") || s.startsKey(i+1) || s.startsLabel(i+1)
 	}
 	return false

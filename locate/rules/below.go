@@ -4,12 +4,35 @@ import (
 	"bytes"
 
 	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/scan"
 )
 
 // Values that stand on the lines below their key.
 
 // indentation returns how far the key at lead stands from the start of its line.
 func (s *search) indentation(lead int) int { return lead - s.lineStart(lead, reach) }
+
+// opensBlock reports whether only YAML's indicators and a comment follow the | or > at i.
+func (s *search) opensBlock(i int) bool {
+	end := s.skipTo(i+1, i+3, blockIndicator)
+	return s.endsLine(end) || s.has(end, " #")
+}
+
+var blockIndicator = scan.NewSet("+-123456789")
+
+// heredoc reads the lines between the "<<EOT" at i and the next "EOT", and reports whether there are any.
+func (s *search) heredoc(kind cue.Kind, v value, i int) bool {
+	mark := s.trim(extent{i + len("<<"), s.lineEnd(i, 32)}, heredocEdge)
+	start := s.nextLine(s.lineEnd(i, 32))
+	if start < 0 || mark.end-mark.start < 2 || !all(s.of(mark), constantByte) {
+		return false
+	}
+	v.extent, v.closed, v.code = s.trim(upTo(start, s.find(start, 32*reach, string(s.of(mark)))), space), true, false
+	s.readValue(kind, v)
+	return true
+}
+
+var heredocEdge = scan.NewSet(`<-~'" `)
 
 // blockScalar reads the indented lines after YAML's | or > at i.
 func (s *search) blockScalar(kind cue.Kind, v value, i int) {

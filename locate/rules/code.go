@@ -38,6 +38,7 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 			return s.add(ruleIBAN, v.start, end)
 		}
 	}
+	first.end = s.wholeEnd(kind, first)
 	if !s.isCode(kind, first, v) {
 		return false
 	}
@@ -47,7 +48,13 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 		if end, _, ok := s.card(e.start, s.skip(e.start, digit)); ok && end == e.end && kind == cue.Account {
 			rule = ruleCuedCard
 		}
-		s.add(rule, e.start, e.end)
+		name := table[rule].name
+		if kind == cue.GovID {
+			if scheme, ok := ident.NationalID(v.key, s.of(e)); ok {
+				name = scheme
+			}
+		}
+		s.addAs(rule, name, e.start, e.end)
 		if v.start = s.nextInList(e.end); v.start < 0 || v.start >= v.end || s.startsCue(v.start) {
 			return true
 		}
@@ -56,6 +63,31 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 			return true
 		}
 	}
+}
+
+// wholeEnd returns the end of e without an expiry date or a count that follows a number which is whole by its own form.
+func (s *search) wholeEnd(kind cue.Kind, e extent) int {
+	if e.end-e.start < 13 {
+		return e.end
+	}
+	end, ok := 0, false
+	switch kind {
+	case cue.Card:
+		end, _, ok = s.card(e.start, s.skip(e.start, digit))
+		ok = ok && (e.end-end != len(" 123") && e.end-end < 10)
+	case cue.GovID:
+		end, _, ok = ident.NationalIDAt(s.text, e.start)
+		ok = ok && s.at(end) == ' ' && e.end-end <= len(" 12") && lower.Has(s.at(e.end+1))
+	case cue.Phone:
+		if s.at(e.end) == ' ' && lower.Has(s.at(e.end+1)) && s.text[e.start] != '0' {
+			end, ok = ident.Phone(s.text, e.start)
+			ok = ok && s.at(end) == ' ' && e.end-end <= len(" 12")
+		}
+	}
+	if ok && end < e.end {
+		return end
+	}
+	return e.end
 }
 
 // nextInList returns where the next item starts if a comma, a slash or an "and" follows i, or -1.

@@ -37,7 +37,8 @@ func (s *search) sqlPassword(v value) bool {
 		return false
 	}
 	statement := s.at(v.start-1) == '\'' && (s.at(v.end+1) == ';' || isStrong(s.of(v.extent)))
-	v.sure = count(v.key, lower) == 0 || statement || s.has(v.lead, "snmp")
+	v.argument = s.has(v.lead, "snmp")
+	v.sure = count(v.key, lower) == 0 || statement || v.argument
 	return v.sure && s.secret(cue.Password, v)
 }
 

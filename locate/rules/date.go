@@ -42,6 +42,8 @@ func (s *search) dateParts(i int, partial bool) (d date) {
 			next = s.skipWord(at, at+16, letter)
 			if word := s.of(extent{at, next}); !d.month && is(word, monthName) {
 				d.month, d.end = true, next
+			} else if partial && d.numbers == 0 && is(word, dayName) {
+				d.sizes[0], d.values[0], d.numbers, d.end = 1, 1, 1, next
 			} else if !is(word, dateLink) || at == i && !partial {
 				break
 			}
@@ -58,7 +60,7 @@ func (s *search) dateParts(i int, partial bool) (d date) {
 
 // skipDateSuffix passes the "th" of "14th", or the sign for year, month or day.
 func (s *search) skipDateSuffix(i int) int {
-	if end := s.skipTo(i, i+3, wordByte); is(s.text[i:end], ordinal) || s.has(i, "年") || s.has(i, "月") || s.has(i, "日") {
+	if end := s.skipTo(i, i+3, wordByte); is(s.text[i:end], ordinal) {
 		return end
 	}
 	return i
@@ -99,6 +101,9 @@ func (d *date) isPartial() bool {
 func (s *search) birthDate(v value) bool {
 	if w := s.wordAfter(v.start); is(s.of(w), weekday) {
 		v.start = s.skipTo(w.end, w.end+3, dateGap)
+	}
+	if w := s.wordAfter(v.start); s.at(w.end) == '(' && s.has(w.start, "date") { // date(1985, 3, 14)
+		v.start = w.end + 1
 	}
 	end := s.dateEnd(v.start, true)
 	if end == 0 {

@@ -34,6 +34,11 @@ func (s *search) atSign(i int) {
 	if s.at(start) != '_' || s.at(domain.end) == '_' {
 		start = s.skipTo(start, i, localEdge)
 	}
+	if s.at(start-1) == '=' && is(suffix(s.text[start:i]), topLevel) { // a list's "bounce+ada=example.org@"
+		if from := s.back(start-1, localByte); bytes.ContainsAny(s.text[from:start], "+-") && cue.OfKey(s.text[from:start]) == cue.None {
+			start = from
+		}
+	}
 	if s.at(i-1) == '"' {
 		start = s.quotedLocal(i)
 	}
@@ -45,7 +50,7 @@ func (s *search) atSign(i int) {
 	case start == i:
 		s.handle(i)
 	case end > 0:
-		if string(s.text[start:i]) != "git" && !s.isMessageID(start) && !s.inUserinfo(start, i) {
+		if !s.isService(start, i) && !s.isMessageID(start) && !s.inUserinfo(start, i) {
 			s.add(ruleEmail, start, end)
 			s.displayName(start)
 		}
@@ -56,6 +61,12 @@ func (s *search) atSign(i int) {
 	default:
 		s.login(extent{start, i}, domain)
 	}
+}
+
+// isService reports whether the name before the @ at i is git's account or one of SSH's algorithms.
+func (s *search) isService(start, i int) bool {
+	name := s.text[start:i]
+	return string(name) == "git" || (s.has(i, "@openssh.com") || s.has(i, "@libssh.org")) && (count(name, dash) > 0 || string(name) == "zlib")
 }
 
 // isHangul reports whether a Korean syllable is at i. Korean joins its particles to a Latin word with no space.
@@ -95,6 +106,9 @@ func (s *search) domainEnd(e extent) int {
 	if dots := bytes.Index(s.of(e), []byte("..")); dots > 0 {
 		e.end = e.start + dots
 	}
+	if s.isVariant(e) {
+		return 0
+	}
 	for range 3 {
 		dot := bytes.LastIndexByte(s.of(e), '.')
 		if dot <= 0 {
@@ -107,9 +121,12 @@ func (s *search) domainEnd(e extent) int {
 		} else if latin := s.skipTo(last, end, letter); latin > last && s.isHangul(latin) {
 			end = latin
 		}
-		switch top := s.text[last:end]; {
+		switch top, small := s.text[last:end], s.skipTo(last, end, lower); {
 		case is(top, topLevel):
 			return end
+		case s.startsWord(small) && is(s.text[last:small], topLevel): // the next word follows with no space
+			return small
+		case s.startsWord(last) && lower.Has(s.at(last-2)) && is(suffix(s.text[e.start:last-1]), topLevel): // or the next sentence
 		case len(top) < 2, is(top, fileSuffix): // "ada@example.com.pdf" has its domain further left
 		case s.at(end) == '(': // a method
 			return 0
@@ -119,6 +136,15 @@ func (s *search) domainEnd(e extent) int {
 		e.end = last - 1
 	}
 	return 0
+}
+
+// isVariant reports whether what follows an @ is a package's version or an image's scale: "2.0.0-rc.one", "2x.avif".
+func (s *search) isVariant(e extent) bool {
+	end := s.skipTo(e.start, e.start+2, digit)
+	if end == e.start {
+		return false
+	}
+	return s.has(end, ".x.") || (s.has(end, "x.") || s.at(end) == '.' && digit.Has(s.at(end+1))) && !is(suffix(s.of(e)), topLevel)
 }
 
 // isMessageID reports whether what starts at i is a mail's id, which only looks like an address.
@@ -164,7 +190,7 @@ func (s *search) login(user, host extent) {
 	case !letter.Has(s.at(host.start)):
 		return
 	case prompt, s.has(host.start, "localhost") && host.end-host.start == len("localhost"):
-	case after == ':' && digit.Has(s.at(host.end+1)) && !all(s.of(host), hex) && !s.has(host.start, "sha"):
+	case after == ':' && digit.Has(s.at(host.end+1)) && !all(s.of(host), hex) && !s.has(host.start, "sha") && !s.has(host.start, "npm:"):
 	default:
 		return
 	}
@@ -181,12 +207,16 @@ func (s *search) cuedEmail(v value) bool {
 	if at == v.start || s.at(at) != '@' || end <= domain {
 		return false
 	}
+	if known := s.domainEnd(extent{domain, end}); known > 0 && s.startsWord(known) {
+		end = known
+	}
 	return (domain == at+1 || isDomain(s.text[domain:end])) && s.add(ruleCuedEmail, v.start, end)
 }
 
 // spelledEmail adds an address written as "ada [at] example [dot] com", given its "at".
 func (s *search) spelledEmail(w extent) {
 	if !oneOf(s.at(w.start-1), "[({") || !oneOf(s.at(w.end), "])}") {
+		s.spokenEmail(w)
 		return
 	}
 	localEnd := s.back(w.start-1, spaceByte)
@@ -204,4 +234,23 @@ func (s *search) spelledEmail(w extent) {
 	if start < localEnd && dotted {
 		s.add(ruleEmail, start, end)
 	}
+}
+
+// spokenEmail adds an address written as "ada at example dot com", given its "at".
+func (s *search) spokenEmail(w extent) {
+	end := s.skipTo(w.end+1, w.end+32, labelByte)
+	if !s.has(end, " dot ") || s.at(w.start-1) != ' ' {
+		return
+	}
+	for limit := end + 64; s.has(end, " dot ") && end < limit; {
+		end = s.skip(end+len(" dot "), labelByte)
+	}
+	start := s.back(w.start-1, localByte)
+	if is(s.text[start:w.start-1], functionWord) || is(s.of(s.wordAfter(w.end)), functionWord) || !is(s.of(s.wordBefore(end)), topLevel) {
+		return
+	}
+	if s.follows(start, " dot ") {
+		start = s.back(start-len(" dot "), localByte)
+	}
+	s.add(ruleEmail, start, end)
 }

@@ -31,7 +31,7 @@ func (s *search) authorization(v value) bool {
 	if !parameters && !isCredential(s.of(v.extent), known) {
 		return false
 	}
-	s.read.secret = v.end
+	s.read.secret = v.extent
 	return s.add(ruleAuthorization, v.start, v.end)
 }
 
@@ -75,7 +75,7 @@ func (s *search) cookies(v value) bool {
 			break
 		}
 	}
-	if s.read.secret = end; found && prose {
+	if s.read.secret = (extent{v.start, end}); found && prose {
 		s.add(ruleCookieList, v.start, end)
 	}
 	return found

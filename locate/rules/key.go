@@ -95,6 +95,9 @@ func (s *search) keyEnd(i int) int {
 	case ']':
 		// config["password"], user[password] and "[password] =>", but no placeholder
 		open := s.back(end-1, keyByte) - 1
+		if s.at(open) == '[' && s.has(end, " =") && all(s.text[open+1:end-1], digit) { // char password[16]
+			return open
+		}
 		indexed := s.at(open) == '[' && (alnum.Has(s.at(open-1)) || lower.Has(s.at(open+1)) && s.has(i, "=>"))
 		if indexed || quoteMark.Has(s.at(end-2)) {
 			return s.back(end-1, quoteMark)
@@ -111,7 +114,7 @@ func (s *search) keyEnd(i int) int {
 // isPartOfName reports whether the word at i is one of several that colons or
 // slashes join, as in "arn:aws:...:secret:prod" and "pam_unix(passwd:chauthtok)".
 func (s *search) isPartOfName(i int) bool {
-	return s.at(i-1) == ':' && letter.Has(s.at(i-2)) || s.at(i-1) == '/' && s.at(i-2) != ' ' || s.follows(i, "unix(")
+	return s.at(i-1) == ':' && letter.Has(s.at(i-2)) || s.at(i-1) == '/' && visible.Has(s.at(i-2)) || s.follows(i, "unix(")
 }
 
 // isClassName reports whether a key is a logger's name, such as "hadoop.ipc.Client".
@@ -193,6 +196,9 @@ func (s *search) flag(i int) {
 	} else if at == name.end || at-name.end > 1 || oneOf(s.at(at), "-=|&<>[") {
 		return
 	}
+	if s.follows(i, "systemctl --") { // whose --user takes no name
+		return
+	}
 	kind := cue.OfKey(s.of(name))
 	next := s.text[at:s.skip(at, keyByte)]
 	// In a usage line, the word after a flag names its argument.
@@ -211,6 +217,11 @@ func (s *search) call(i int) {
 		if kind := cue.OfKey(s.of(name)); kind != cue.None && kind != cue.Name && kind != cue.Role {
 			s.announce(kind, value{key: s.of(name), lead: name.start, code: true}, i+1)
 			return
+		}
+	}
+	if s.has(name.start-1, ".equals(") {
+		if m := cue.Ending(s.text[:name.start-1]); m.Kind == cue.Password {
+			s.announce(m.Kind, value{key: s.text[m.Start : name.start-1], lead: m.Start, code: true}, i+1)
 		}
 	}
 	first := extent{i + 2, s.skipTo(i+2, i+64, keyByte)}
@@ -256,3 +267,22 @@ func (s *search) pairedValue(v value) bool {
 }
 
 var pairGap = scan.NewSet(" \t\r\n,\"'")
+
+// ownedSecret reads the value of a key that goes on after its cue, which ends at
+// i, as API_KEY_ACME does. Many such keys are settings, so the value must look made up.
+func (s *search) ownedSecret(i int) {
+	end := s.skipTo(i, i+32, identByte)
+	sep := s.skip(end, keyCloser)
+	if !oneOf(s.at(sep), ":=") {
+		return
+	}
+	m := cue.Ending(s.text[:i])
+	if m.Kind != cue.Password && m.Kind != cue.Token || is(s.of(s.wordBefore(end)), common) {
+		return
+	}
+	v := s.valueAt(value{key: s.text[m.Start:i], lead: s.back(m.Start, keyByte), doubtful: true}, s.skip(sep+1, blank))
+	text := s.text[v.start:s.skipTo(v.start, v.end, visible)]
+	if count(text, digit) > 0 && count(text, lower) > 0 && (count(text, upper) > 0 || len(text) >= 20 && isRandom(text)) && !s.read.secret.holds(v.start) {
+		s.readValue(m.Kind, v)
+	}
+}

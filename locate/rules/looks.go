@@ -18,7 +18,7 @@ var (
 // interpolations lists how shells, templates and formats open and close a reference.
 var interpolations = [...][2]string{
 	{"${", "}"}, {"$(", ")"}, {"{{", "}}"}, {"{%", "%}"}, {"#{", "}"}, {"%(", ")s"}, {"%{", "}"},
-	{"<%", "%>"}, {"<?", "?>"}, {"<<", ">>"}, {"[[", "]]"}, {"((", "))"},
+	{"<%", "%>"}, {"<?", "?>"}, {"<<", ">>"}, {"[[", "]]"}, {"((", "))"}, {"<|", "|>"}, {"&l", "&gt"},
 }
 
 // startsWithStandIn reports whether text starts with a placeholder or a reference to a variable.

@@ -66,7 +66,7 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 	before, after := s.at(e.start-1), s.at(e.end)
 	small := octets[0] < 10 && octets[1] < 40 && octets[2] < 40
 	switch {
-	case before == '.' && digit.Has(s.at(e.start-2)): // an OID
+	case before == '.' && (digit.Has(s.at(e.start-2)) || small && s.at(e.start-2) != '.'): // an OID
 		return false
 	case after == '.' && digit.Has(s.at(e.end+1)):
 		// tcpdump and BSD's netstat put the port after a dot.
@@ -74,6 +74,10 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return octets[0] >= 10 && port-e.end > 2 && port-e.end < 7 && s.at(port) != '.' && !alnum.Has(before)
 	case after == ':' && digit.Has(s.at(e.end+1)) && !letter.Has(before):
 		return true
+	case octets[2] == 0 && octets[3] == 0 && octets[1] < 40 && octets[0] != 10 && !isPrivate(octets) && after != '/' && capitalised(s.of(s.wordBefore(e.start))):
+		return false // Chrome 131.0.0.0
+	case small && before == ':' && s.isArtifact(e.start-1):
+		return false
 	case before == '~' && (s.at(e.start-2) == '~' || alnum.Has(s.at(e.start-2))), s.follows(e.start, ".so."):
 		return false // a Windows package or a shared library
 	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
@@ -98,6 +102,14 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 	return !s.afterVersionWord(e.start, 1, octets)
 }
 
+// isArtifact reports whether an image's or a library's name, such as "acme/app" or "org.acme:app", ends at i.
+func (s *search) isArtifact(i int) bool {
+	name := s.back(i, keyByte)
+	owner := s.text[s.back(max(name-1, 0), keyByte):max(name-1, 0)]
+	return name < i && len(owner) > 0 && lower.Has(owner[0]) && !is(s.text[name:i], networkWord) &&
+		(s.at(name-1) == '/' || s.at(name-1) == ':' && isDomain(owner))
+}
+
 // isProductVersion tells "Chrome/131.0.0.0" from a host and its address, as Java prints them. The numbers start at i.
 func (s *search) isProductVersion(i int, o [4]int, small bool) bool {
 	product := s.back(i-1, labelByte)
@@ -105,7 +117,7 @@ func (s *search) isProductVersion(i int, o [4]int, small bool) bool {
 		return false
 	}
 	before := s.text[s.lineStart(product, reach):product]
-	if small || bytes.Contains(before[bytes.LastIndexByte(before, '"')+1:], []byte("Mozilla/")) {
+	if small || o[0] < 10 && o[3] == 0 || bytes.Contains(before[bytes.LastIndexByte(before, '"')+1:], []byte("Mozilla/")) {
 		return true
 	}
 	internal := o[0] == 10 && (o[1] == 0 && o[3] != 0 || o[2] > 9 || o[3] > 9)

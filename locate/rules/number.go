@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"bytes"
-	"unicode/utf8"
-
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
 	"github.com/piighost/piighost/locate/rules/ident"
@@ -15,8 +12,10 @@ var codeByte = scan.NewSet(scan.Upper + scan.Digits)
 // word, an id or a decimal fraction.
 func (s *search) startsNumber(i int) bool {
 	switch before := s.at(i - 1); before {
-	case '.', '-':
-		return !digit.Has(s.at(i-2)) && (before == '.' || s.at(i-2) != '_' && !s.inUUID(i))
+	case '.':
+		return !digit.Has(s.at(i-2)) && !oneOf(s.at(i-2), " =:(-")
+	case '-':
+		return !digit.Has(s.at(i-2)) && s.at(i-2) != '_' && !s.inUUID(i)
 	case '_', '$', '%':
 		return false
 	default:
@@ -45,27 +44,13 @@ func (s *search) digitRow(i int) int {
 		}
 		// A value starts after a space or a slash, and has eleven bytes or more.
 		long := codeByte.Has(s.at(at+10)) || isGap(s.at(at+10)) && digit.Has(s.at(at+11))
-		if long && (at-start < 2 || oneOf(s.at(at-1), " /")) {
+		if long && at >= s.read.iban && (at-start < 2 || oneOf(s.at(at-1), " /")) {
 			end = max(end, s.numberAt(at, end))
 		}
 		if !isGap(s.at(end)) || !digit.Has(s.at(end+1)) {
 			return max(end, i+1)
 		}
 		at = end + 1
-	}
-}
-
-// afterOtherScript reads the number at i if a cue in a script that the sieve does not know stands before it.
-func (s *search) afterOtherScript(i int) {
-	end := i - toInt(s.at(i-1) == ' ')
-	if s.at(end-1) < utf8.RuneSelf {
-		return
-	}
-	for _, particle := range [...]string{"是", "为", "は", "는"} {
-		end -= len(particle) * toInt(s.follows(end, particle))
-	}
-	if m := cue.Ending(s.text[:end]); m.Kind.Numbered() {
-		s.readValue(m.Kind, s.valueAt(value{key: s.text[m.Start:end], lead: m.Start, spoken: true}, i))
 	}
 }
 
@@ -100,7 +85,7 @@ func (s *search) numberAt(start, first int) int {
 		rule = ruleNationalID
 		end, name, ok = ident.NationalIDAt(text, start)
 	}
-	if !ok && size <= 5 {
+	if !ok && size <= 5 && !s.areSizes(start) {
 		rule, name = rulePhone, table[rulePhone].name
 		if end, ok = ident.Phone(text, start); !ok {
 			end, ok = start+len("415 555 0173"), s.isHintedPhone(start)
@@ -116,6 +101,36 @@ func (s *search) numberAt(start, first int) int {
 // startsWord reports whether a capitalised word starts at i. Text out of a PDF has such labels right after a number.
 func (s *search) startsWord(i int) bool {
 	return upper.Has(s.at(i)) && s.skipTo(i+1, i+4, lower) == i+4
+}
+
+// numberInName reads the card or the id in a name such as "ssn_536-41-8274.pdf", given its underscore.
+func (s *search) numberInName(i int) {
+	start := i + 1
+	if !digit.Has(s.at(start)) {
+		return
+	}
+	switch cue.Ending(s.text[:i]).Kind {
+	case cue.Card:
+		if end, name, ok := s.card(start, s.skip(start, digit)); ok {
+			s.addAs(ruleCard, name, start, end)
+		}
+	case cue.GovID:
+		if end, name, ok := ident.NationalIDAt(s.text, start); ok {
+			s.addAs(ruleNationalID, name, start, end)
+		}
+	}
+}
+
+// areSizes reports whether the groups at i are round in binary, as in "256 512 1024".
+func (s *search) areSizes(i int) bool {
+	for range 3 {
+		end := s.skipTo(i, i+5, digit)
+		if s.at(i) == '0' || end == i || number(s.text[i:end])%32 != 0 {
+			return false
+		}
+		i = end + 1
+	}
+	return true
 }
 
 // isHintedPhone reports whether groups that columns of figures have too stand at i, as in "find me at 415 555 0173".
@@ -140,65 +155,13 @@ func (s *search) afterMachineKey(i int) bool {
 	return false
 }
 
-// card returns the end of the card number whose first group is from start up to first.
-func (s *search) card(start, first int) (end int, name string, ok bool) {
-	size := first - start
-	if size >= 13 && size <= 19 {
-		name, ok = ident.Card(s.text[start:first])
-		goesOn := identByte.Has(s.at(first)) && !s.startsWord(first) || oneOf(s.at(first), ".-") && digit.Has(s.at(first+1))
-		negative := s.at(start-1) == '-' && !s.follows(start, "card-")
-		return first, name, ok && !goesOn && !negative && (size <= 16 || !s.isLongID(start))
-	}
-	gap := s.at(first)
-	if size != 4 && size != 6 || !oneOf(gap, " .-") || s.skipTo(first+1, first+5, digit) < first+5 || s.inDump(start) {
-		return 0, "", false
-	}
-	// Groups may go on after the number, so each length that ends a group is tried. The usual ones win.
-	var digits [19]byte
-	n := copy(digits[:], s.text[start:first])
-	for at := first; s.at(at) == gap; {
-		next := s.skipTo(at+1, at+16, digit)
-		size := next - at - 1
-		if size == 0 || n+size > len(digits) || size < 4 && n < 12 {
-			break
-		}
-		n += copy(digits[n:], s.text[at+1:next])
-		goesOn := gap != ' ' && s.at(next) == gap && alnum.Has(s.at(next+1))
-		better := !ok || n == 16 || s.at(next) != '/' && s.at(next) != gap
-		if issuer, valid := ident.Card(digits[:n]); valid && better && !goesOn {
-			end, name, ok = next, issuer, true
-		}
-		if at = next; size < 4 {
-			break
-		}
-	}
-	return end, name, ok
-}
-
-// isLongID reports whether the long number at i is more likely a 64-bit id, of
-// which one in a hundred passes for a card. Only UnionPay issues many so long.
-func (s *search) isLongID(i int) bool {
-	if s.follows(s.wordBefore(i).end, "_id") || s.follows(s.wordBefore(i).end, " id") {
-		return true
-	}
-	line := bytes.ToLower(s.text[s.lineStart(i, reach):i])
-	ofMoney := bytes.Contains(line, []byte("pay")) || bytes.Contains(line, []byte("card")) || bytes.Contains(line, []byte("charg"))
-	return !ofMoney && !s.has(i, "62") && (s.isLogLine(i) || oneOf(s.at(i-1), "=/#"))
-}
-
-// inDump reports whether groups of four stand on both sides of the four groups at i, as in a table of codes.
-func (s *search) inDump(i int) bool {
-	group := func(i int) bool { return s.at(i-1) == ' ' && s.skip(i, hex) == i+4 }
-	return i >= 10 && group(i-5) && group(i-10) && group(i+20) && (len(s.found) == 0 || s.found[len(s.found)-1].End != i-1)
-}
-
 // code looks at the word of letters and digits around i for an IBAN or a national id. It returns how far it read.
 func (s *search) code(i int) int {
 	start, next := s.back(i, alnum), s.skipTo(i, len(s.text), alnum)
 	if i-start == 1 && s.at(start-1) == ' ' && start >= 3 { // "AB 12"
 		start -= 3
 	}
-	if i-start >= reach || s.at(start-1) == '_' {
+	if i-start >= reach {
 		return next
 	}
 	s.afterOtherScript(start)
@@ -209,9 +172,12 @@ func (s *search) code(i int) int {
 		text := s.text
 		if label := s.back(next, lower) - 1; label > start+14 && s.startsWord(label) {
 			text = text[:label]
+		} else if s.follows(next, "bic") {
+			text = text[:next-len("bic")]
 		}
 		if end, ok := ident.IBAN(text, start); ok {
 			s.add(ruleIBAN, start, end)
+			s.read.iban = end
 			return end
 		}
 	}
@@ -228,7 +194,7 @@ func (s *search) code(i int) int {
 // plus looks at the plus sign at i: a phone number, the middle of a Nordic id, or a gap in a number within a URL.
 func (s *search) plus(i int) {
 	if alnum.Has(s.at(i-1)) && (digit.Has(s.at(i-1)) || digit.Has(s.at(i+1))) && s.inQuery(i) {
-		s.pluses = append(s.pluses, i)
+		s.disguised = append(s.disguised, i)
 	}
 	if !digit.Has(s.at(i+1+toInt(s.at(i+1) == ' '))) || letter.Has(s.at(i+2)) {
 		return
@@ -241,7 +207,11 @@ func (s *search) plus(i int) {
 }
 
 func (s *search) phone(i int) {
-	if end, ok := ident.Phone(s.text, i); ok && !s.afterMachineKey(i) {
+	text := s.text
+	if label := s.skipTo(i+1, i+24, phoneByte); s.startsWord(label) && digit.Has(s.at(label-1)) {
+		text = text[:label]
+	}
+	if end, ok := ident.Phone(text, i); ok && !s.afterMachineKey(i) {
 		s.add(rulePhone, i, end)
 		s.read.row = max(s.read.row, end)
 	}

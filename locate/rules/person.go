@@ -98,8 +98,8 @@ func (s *search) person(v value) bool {
 		e, words = extent{min(e.start, v.end-1), v.end}, 1
 	}
 	text := s.of(e)
-	if bytes.IndexByte(text, '/') > 0 && bytes.IndexByte(text, ' ') < 0 && bytes.HasPrefix(v.key, []byte("full")) {
-		return false // a repository's "full_name"
+	if (bytes.IndexByte(text, '/') > 0 || bytes.Count(text, []byte(".")) > 1 && !capitalised(text)) && bytes.IndexByte(text, ' ') < 0 && bytes.HasPrefix(v.key, []byte("full")) {
+		return false // a repository's or a type's "full_name"
 	}
 	if words == 0 || len(text) < 2 || is(text, keyword) || isNameLabel(text) || v.doubtful && !s.endsName(e.end, v) {
 		return false

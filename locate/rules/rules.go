@@ -49,9 +49,10 @@ type search struct {
 	bareNames []extent
 	personal  []int
 	read      progress
-	// printable is where quoted-printable mail starts, or 0, and pluses are the plus signs that stand for spaces.
+	// printable is where quoted-printable mail starts, or 0.
 	printable int
-	pluses    []int
+	// disguised are the escapes that only the sweep can tell, such as a plus sign for a space.
+	disguised []int
 
 	planes planes
 	marks  marks
@@ -67,12 +68,16 @@ type search struct {
 // progress says how far each reader of long things has come. A reader starts
 // nothing before its mark, which keeps hostile input linear.
 type progress struct {
-	long, quad, colons, code, row                                              int
-	secret, token, marked, base64, privateKey, table, manifest, statement, url int
+	long, quad, colons, code, row, iban                                int
+	token, marked, base64, privateKey, table, manifest, statement, url int
+	// secret has a start too, since the readers of tables and commands run ahead of the sweep.
+	secret extent
 }
 
 // An extent is the bytes of the text from start up to end.
 type extent struct{ start, end int }
+
+func (e extent) holds(i int) bool { return e.start <= i && i < e.end }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
 
@@ -86,11 +91,12 @@ func (l *Lane) search(text []byte, depth int, fields []locate.Field) *search {
 	s.settleBareNames()
 	s.fields(fields)
 	s.decoded()
+	s.otherScriptSentences()
 	return s
 }
 
 func (s *search) release() {
-	s.Lane, s.text, s.printable, s.pluses = nil, nil, 0, s.pluses[:0]
+	s.Lane, s.text, s.printable, s.disguised = nil, nil, 0, s.disguised[:0]
 	searches.Put(s)
 }
 

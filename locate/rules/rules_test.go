@@ -336,3 +336,11 @@ func TestWindowsOfALargeSecret(t *testing.T) {
 		t.Errorf("finds %d hashes", len(spans))
 	}
 }
+
+func TestACuedIDWithItsChecksumNamesItsScheme(t *testing.T) {
+	for text, want := range map[string]string{"PESEL 44051401359": "pl-pesel", "PESEL 44051401358": "cued-id", "passport 44051401359": "cued-id"} {
+		if got := find(New(locate.DefaultTypes()), text); len(got) != 1 || got[0].Rule != want {
+			t.Errorf("%s: got %v, want %s", text, got, want)
+		}
+	}
+}

@@ -42,7 +42,7 @@ func (s *search) secret(kind cue.Kind, v value) bool {
 	if !v.closed && v.end-v.start >= reach && e.end > v.end-8 { // it was judged by its start, and goes on
 		e.end = s.secretEnd(v, len(s.text))
 	}
-	s.read.secret = e.end
+	s.read.secret = e
 	return s.add(rule, e.start, e.end)
 }
 
@@ -64,6 +64,8 @@ func (s *search) isPassword(e extent, v value) bool {
 		return false
 	case v.sure:
 		return true
+	case v.spaced && s.has(e.start, "0x") && len(text) <= len("0xffff"): // a constant
+		return false
 	case v.doubtful:
 		return isStrong(text)
 	case is(v.key, weakKey) && s.isWholeKey(v): // "pass: 12", "PWD=/tmp"

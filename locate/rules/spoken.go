@@ -22,6 +22,12 @@ func (s *search) spoken(w extent) {
 	if s.has(w.start, "password's ") {
 		s.spokenValue(cue.Password, value{key: s.of(w), lead: w.start, spoken: true}, w.end+len("'s "), false)
 	}
+	if s.at(w.end) == '_' {
+		s.numberInName(w.end)
+		if oneOf(toLower(s.text[w.start]), "pskt") { // password, secret, key or token
+			s.ownedSecret(w.end)
+		}
+	}
 	if !s.endsWord(w.end) {
 		return
 	}
@@ -182,7 +188,7 @@ func (s *search) spokenValue(kind cue.Kind, v value, i int, isLinked bool) bool 
 	if v.doubtful = true; !kind.Secret() || kind == cue.PIN {
 		return s.readValue(kind, v)
 	}
-	if i < s.read.secret {
+	if s.read.secret.holds(i) {
 		return true
 	}
 	e := v.extent
@@ -235,7 +241,7 @@ func (s *search) isOtherThing(e extent) bool {
 	case digit.Has(text[0]): // 12-character, 2nd
 		return is(s.text[s.skipTo(e.start, e.end, digitOrDash):e.end], common|ordinal)
 	}
-	return len(word) > 2 && all(word, lower) && len(rest) > 0 && rest[0] == '=' // the next key
+	return len(word) > 2 && len(rest) > 0 && rest[0] == '=' && (all(word, lower) || len(rest) > 1 && rest[1] == '"') // the next key
 }
 
 // valueBefore reads the secret in "hunter2 is my password" and "123456 is your verification code".

@@ -36,19 +36,23 @@ type marks struct {
 func (m *marks) find(p *planes, i, w int) uint64 {
 	letter, upper, digit := p.window(letterPlane, i), p.window(upperPlane, i), p.window(digitPlane, i)
 	space, dash, dot, colon := p.window(spacePlane, i), p.window(dashPlane, i), p.window(dotPlane, i), p.window(colonPlane, i)
+	sigil := p.window(sigilPlane, i)
 	alnum, joint := letter|digit, dash|dot
 
 	// A key may end in a digit, as in "cvv2", but a time or a pid is no key.
-	counted := (digit<<1 | digit<<2&^(letter<<1)) &^ (letter << 2)
+	counted := (digit<<1 | digit<<2&^(letter<<1)) &^ ((letter | sigil) << 2)
 	separator := p.window(separatorPlane, i)
 	m.key[w] = (colon&^(colon<<1) | separator&^(separator<<1)) &^ counted
 	flag := dash & ((dash | space) << 1) & (letter >> 1) & (letter >> 2)
 	url := colon & (dot >> 1) & (dot >> 2)
 	webTime := colon & (digit << 4) & (dot << 5) & (letter << 6)         // 10/Oct/2026:
 	bracket := p.window(bracketPlane, i) &^ (letter>>1 | (space|dot)>>2) // before an area code or a string
-	sigil := p.window(sigilPlane, i)
 	hash := sigil &^ ((alnum | sigil) << 1) & (alnum >> 1)
-	m.sign[w] = p.window(signPlane, i) | bracket | hash | flag | url | webTime
+	four, plain := run4(digit), alnum|space
+	defanged := dot & (alnum << 2) & (alnum >> 2) &^ ((plain | dot) << 1) &^ (plain >> 1)                               // 1[.]2
+	port := colon & (colon<<5&(four<<1) | colon<<2&^((plain|colon)<<1)) &^ ((digit | space) >> 1)                       // :5432:x or :*:x
+	apart := four & (space >> 1) & ((space | dash) >> 2) & (digit>>3 | space>>3) & (space<<4 | space<<6) & (digit << 9) // a card's group between wide gaps
+	m.sign[w] = p.window(signPlane, i) | bracket | hash | flag | url | webTime | defanged | port | apart
 	m.word[w] = p.window(wordPlane, i)
 	m.prefix[w] = p.window(prefixPlane, i)
 
@@ -182,10 +186,18 @@ func onwards(i int) uint64 { return ^uint64(0) << max(i, 0) }
 func (s *search) sign(i int) {
 	switch s.text[i] {
 	case '@':
+		s.defanged(i)
 		s.atSign(i)
 	case '<':
 		s.angle(i)
+	case '.':
+		s.defanged(i)
+	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+		s.groupsApart(i)
 	case '#':
+		if s.has(i, "#033[") { // as rsyslog writes an escape
+			s.disguised = append(s.disguised, i)
+		}
 		if letter.Has(s.at(i-1)) || letter.Has(s.at(i-2)) {
 			s.spoken(extent{i, i + 1})
 		}
@@ -203,8 +215,9 @@ func (s *search) sign(i int) {
 	case ':':
 		if s.has(i, "://") {
 			s.url(i)
-		} else if digit.Has(s.at(i - 1)) {
+		} else if digit.Has(s.at(i-1)) || s.at(i-1) == '*' {
 			s.accessLogUser(i)
+			s.pgpass(i)
 		} else {
 			s.keyed(i)
 		}

@@ -13,6 +13,7 @@ var (
 	afterSecret    = scan.NewSet(".,;:")
 	afterString    = scan.NewSet(" ,;)]}>\r\n\x00\t")
 	dottedByte     = scan.NewSet(alnums + "_.$")
+	settingByte    = scan.NewSet(alnums + " !@#$%^*_+-.")
 	passphraseByte = scan.NewSet(alnums + "!@#$%^&*_+-'")
 )
 
@@ -46,6 +47,8 @@ func (s *search) resumesSyntax(v value, i int) bool {
 		return afterString.Has(next) || next == '.' && !visible.Has(s.at(i+2)) || near && s.isInString(v.lead, i)
 	case '\\': // an escape, if the key stands in a string
 		return next == '"' || oneOf(next, "nr") && near && bytes.IndexByte(s.text[s.lineStart(v.lead, reach):i], '"') >= 0
+	case '?': // the query after ";jsessionid=x"
+		return s.at(v.lead-1) == ';' && s.startsKey(i+1)
 	case '<':
 		return next == '/' || s.has(i, "<br")
 	case '*': // the end of Markdown's bold
@@ -59,6 +62,12 @@ func (s *search) resumesSyntax(v value, i int) bool {
 
 // passphraseEnd extends a password over the rest of its line, where its key starts the line and no sentence follows.
 func (s *search) passphraseEnd(e extent, v value) int {
+	if s.at(e.end) == ' ' && s.at(e.start-1) == '=' { // a connection string's value ends at its semicolon
+		end := s.skipTo(e.end, v.end, settingByte)
+		if s.at(end) == ';' && (s.at(v.lead-1) == ';' || s.startsKey(end+1)) {
+			return end
+		}
+	}
 	keyStartsLine := lineBreak.Has(s.at(s.back(s.back(v.lead, indentByte), letter) - 1))
 	if s.at(e.end) != ' ' || s.at(e.start-1) != ' ' || v.argument || !keyStartsLine {
 		return e.end

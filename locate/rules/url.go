@@ -30,6 +30,9 @@ func (s *search) url(i int) {
 			s.pageName(value{extent: extent{name, s.lineEnd(name, reach)}, lead: host})
 		}
 	}
+	if at := host + len("wa.me/"); s.has(host, "wa.me/") {
+		s.readValue(cue.Phone, value{extent: extent{at, s.skip(at, digit)}, closed: true})
+	}
 	if scheme := s.back(i, letter); scheme < i {
 		s.wholeURL(scheme, start)
 	}
@@ -71,7 +74,18 @@ func (s *search) userinfoEnd(start int) int {
 	if bytes.IndexByte(text, '@') < 0 {
 		return -1
 	}
-	text = s.text[start:s.skipTo(start, start+len(text), userinfoByte)]
+	end := s.skipTo(start, start+len(text), userinfoByte)
+	if s.at(end) == '\'' && alnum.Has(s.at(end-1)) && alnum.Has(s.at(end+1)) {
+		end = s.skipTo(end+1, start+len(text), userinfoByte)
+	}
+	text = s.text[start:end]
+	// The path after a database's or a queue's host holds no @, so there the password may hold anything.
+	if is(s.of(s.wordBefore(start)), storeScheme) {
+		path, _, _ := bytes.Cut(text, []byte("?"))
+		if at := bytes.LastIndexByte(path, '@'); at > 0 && !bytes.ContainsAny(path[:at], ",;=") {
+			return start + at
+		}
+	}
 	authority := text
 	if path := bytes.IndexAny(text, "/?#"); path >= 0 {
 		authority = text[:path]

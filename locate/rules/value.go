@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/scan"
 	"github.com/piighost/piighost/locate"
 )
 
@@ -36,7 +37,7 @@ func (s *search) announce(kind cue.Kind, v value, i int) {
 		s.personal = append(s.personal, i)
 	}
 	at := s.skipMarkup(i)
-	if kind.Secret() && at < s.read.secret {
+	if kind.Secret() && s.read.secret.holds(at) {
 		return
 	}
 	if lineBreak.Has(s.at(at)) {
@@ -44,14 +45,19 @@ func (s *search) announce(kind cue.Kind, v value, i int) {
 		return
 	}
 	switch c := s.at(at); {
-	case (c == '|' || c == '>') && s.at(at-1) == ' ' && s.endsLine(at+1+toInt(oneOf(s.at(at+1), "-+"))):
+	case (c == '|' || c == '>') && s.at(at-1) == ' ' && s.opensBlock(at):
 		s.blockScalar(kind, v, at)
+		return
+	case s.has(at, "<<") && kind.Secret() && s.heredoc(kind, v, at):
 		return
 	case c == '[' && quoteMark.Has(s.at(s.skip(at+1, space))):
 		s.list(kind, v, at)
 		return
 	case v.code || v.spaced || s.at(i-1) == ':':
 		at = s.skipType(at)
+		if kind.Secret() {
+			at = s.skipWrapper(at)
+		}
 	}
 	s.readValue(kind, s.valueAt(v, at))
 }
@@ -78,14 +84,28 @@ func (s *search) skipMarkup(i int) int {
 // skipType passes the type in `password: str = "x"` and the prefix in `b"x"`.
 func (s *search) skipType(i int) int {
 	end := s.skipTo(i+toInt(s.at(i) == '&'), i+24, letter)
-	if s.has(end, " = ") && quoteMark.Has(s.at(end+3)) {
-		return end + 3
+	if at := end + toInt(s.at(end) == '?'); s.has(at, " = ") && quoteMark.Has(s.at(at+3)) {
+		return at + 3
 	}
 	if end == i+1 && oneOf(s.at(i), "bruNL") && quoteMark.Has(s.at(end)) || s.has(i, `@"`) {
 		return i + 1
 	}
 	return i
 }
+
+// skipWrapper passes what only gives a literal its type: `[]byte("x")`, `SecretStr("x")`, YAML's "!!str".
+func (s *search) skipWrapper(i int) int {
+	if s.has(i, "!!str ") {
+		return i + len("!!str ")
+	}
+	open := s.skipTo(i, i+32, wrapperByte)
+	if s.at(open) != '(' || !quoteMark.Has(s.at(open+1)) || open > i && !is(s.text[s.back(open, letter):open], wrapper) {
+		return i
+	}
+	return open + 1
+}
+
+var wrapperByte = scan.NewSet(letters + "[].:= ")
 
 // valueAt completes v for the text at i: what a quote encloses, or the rest of the line.
 func (s *search) valueAt(v value, i int) value {

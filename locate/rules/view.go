@@ -3,11 +3,8 @@ package rules
 import (
 	"bytes"
 	"cmp"
-	"html"
 	"slices"
 	"sort"
-	"strconv"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/piighost/piighost/internal/scan"
@@ -30,7 +27,7 @@ type view struct {
 // The lines that the view leaves out are one too.
 type escape struct{ raw, seen extent }
 
-var escapeLead = scan.NewSet("%&\\\x1b")
+var escapeLead = scan.NewSet("%&\\^\x1b")
 
 // decoded searches the view and maps its findings back.
 func (s *search) decoded() {
@@ -62,7 +59,7 @@ func (s *search) decoded() {
 			return false
 		}
 		i := sort.Search(len(seen), func(i int) bool { return seen[i].End > raw.Start })
-		return i < len(seen) && seen[i].Start < raw.End
+		return i < len(seen) && seen[i].Start < raw.End && (raw.Type != locate.Secret || seen[i].Type == locate.Secret)
 	})
 	s.found = append(s.found, seen...)
 }
@@ -89,7 +86,7 @@ func (s *search) buildView() bool {
 	v.text, v.escapes = v.text[:0], v.escapes[:0]
 	v.leads = escapeLead.Mask(v.leads, s.text)
 	s.markOddCharacters(v.leads)
-	for _, i := range s.pluses {
+	for _, i := range s.disguised {
 		v.leads.Set(i)
 	}
 	if s.printable > 0 {
@@ -132,7 +129,7 @@ func (s *search) markOddCharacters(marks scan.Bits) {
 	if first < 0 {
 		return
 	}
-	for _, lead := range [...]string{"\xc2", "\xe2", "\xef", "\xe3\x80\x80"} {
+	for _, lead := range [...]string{"\xc2", "\xe2", "\xef", "\u3000", "ー", "\xd9", "\xdb", "\xe0"} {
 		markAll(marks, s.text, first, lead)
 	}
 }
@@ -147,125 +144,4 @@ func markAll(marks scan.Bits, text []byte, i int, lead string) {
 		i += j
 		marks.Set(i)
 	}
-}
-
-// quotedPrintable notes the mail header after which an equals sign may start an escape.
-func (s *search) quotedPrintable(v value) bool {
-	s.printable = cmp.Or(s.printable, v.start)
-	return true
-}
-
-// unescape appends what the escape at i stands for, and returns its size, or 0 if there is none.
-func (s *search) unescape(dst []byte, i int) ([]byte, int) {
-	r, size := rune(0), 0
-	switch s.text[i] {
-	case '%':
-		if c := s.hexAt(i+1, 2); c > 0 && !s.isWindowsVariable(i) {
-			return append(dst, byte(c)), 3
-		}
-	case '+':
-		r, size = ' ', 1
-	case '\\':
-		if c := s.hexAt(i+2, 2); s.at(i+1) == 'x' && c > 0 {
-			return append(dst, byte(c)), 4
-		}
-		r, size = s.backslash(i)
-	case '=':
-		if next := s.nextLine(i + 1); next > 0 {
-			return dst, next - i
-		}
-		if c := s.hexAt(i+1, 2); c > 0 && count(s.text[i:i+3], lower) == 0 {
-			return append(dst, byte(c)), 3
-		}
-	case '&':
-		r, size = s.entity(i)
-	case 0x1b:
-		if end := s.skipTo(i+2, i+48, colourByte); s.at(i+1) == '[' && letter.Has(s.at(end)) {
-			return dst, end + 1 - i
-		}
-	default:
-		if r, size = s.plainForm(i); r == 0 {
-			return dst, size
-		}
-	}
-	if r <= 0 {
-		return dst, 0
-	}
-	return utf8.AppendRune(dst, r), size
-}
-
-// isWindowsVariable reports whether the percent sign at i opens a name such as %DB_PASSWORD%.
-func (s *search) isWindowsVariable(i int) bool {
-	end := s.skipTo(i+1, i+40, constantByte)
-	return upper.Has(s.at(i+1)) && end > i+3 && s.at(end) == '%' && !hex.Has(s.at(end+1))
-}
-
-// inQuery reports whether i is in a value of a URL's query or of a form, where a plus sign is a space.
-func (s *search) inQuery(i int) bool {
-	value := s.back(i, queryByte)
-	return s.at(value-1) == '=' && oneOf(s.at(s.back(value-1, keyByte)-1), "?&")
-}
-
-var queryByte = scan.NewSet(alnums + "+%-.")
-
-var colourByte = scan.NewSet(scan.Digits + ";:?")
-
-// hexAt returns the value of n hex digits at i, or -1.
-func (s *search) hexAt(i, n int) rune {
-	if s.skipTo(i, i+n, hex) != i+n {
-		return -1
-	}
-	value, _ := strconv.ParseUint(string(s.text[i:i+n]), 16, 32) // they are hex digits
-	return rune(value)
-}
-
-func (s *search) backslash(i int) (r rune, size int) {
-	c := s.at(i + 1)
-	if k := bytes.IndexByte([]byte(`nrt"'/\_@`), c); k >= 0 {
-		return rune("\n\r\t\"'/\\_@"[k]), 2
-	}
-	switch {
-	case s.has(i, `\033[`):
-		return 0x1b, 4
-	case c != 'u':
-		return 0, 0
-	}
-	r = s.hexAt(i+2, 4)
-	if utf16.IsSurrogate(r) && s.has(i+6, `\u`) {
-		return utf16.DecodeRune(r, s.hexAt(i+8, 4)), 12
-	}
-	return r, 6
-}
-
-func (s *search) entity(i int) (r rune, size int) {
-	end := s.skipTo(i+2, i+12, alnum)
-	if s.at(end) != ';' {
-		return 0, 0
-	}
-	text := html.UnescapeString(string(s.text[i : end+1]))
-	if r, n := utf8.DecodeRuneInString(text); n == len(text) {
-		return r, end + 1 - i
-	}
-	return 0, 0
-}
-
-// plainForm returns the ASCII character that the one at i stands for and its
-// size. An invisible character gives 0 and its size, any other 0 and 0.
-func (s *search) plainForm(i int) (plain rune, size int) {
-	r, size := utf8.DecodeRune(s.text[i:])
-	switch {
-	case r == 0xa0, r >= 0x2000 && r <= 0x200a, r == 0x202f, r == 0x205f, r == 0x3000:
-		return ' ', size
-	case r == 0xad, r >= 0x200b && r <= 0x200f, r >= 0x202a && r <= 0x202e, r >= 0x2060 && r <= 0x2069, r == 0xfeff && i > 0:
-		return 0, size
-	case r == 0x2010, r == 0x2011:
-		return '-', size
-	case r >= 0x2012 && r <= 0x2015, r == 0x2212: // prose has these too, but not before a digit, narrow or wide
-		if digit.Has(s.at(i+size)) || digit.Has(s.at(i-1)) || s.at(i+size) == 0xef {
-			return '-', size
-		}
-	case r > 0xff00 && r <= 0xff5e && !oneOf(byte(r-0xfee0), ",!?;"): // those four are all over Chinese and part nothing
-		return r - 0xfee0, size
-	}
-	return 0, 0
 }

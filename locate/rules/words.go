@@ -58,7 +58,10 @@ const (
 	monthName
 	weekday
 	dateLink
+	dayName
 	ordinal
+	storeScheme
+	wrapper
 )
 
 var wordLists = [...]struct {
@@ -128,6 +131,9 @@ var wordLists = [...]struct {
 	{lexerWord, `wtoken last first prev cur current start end open close sentinel pad audio image video`},
 	{longPIN, `pin tan otp nip puk`},
 	{scheme, `bearer basic token digest negotiate ntlm apikey api-key oauth bot ssws jwt key sharedkey aws4-hmac-sha256 hawk signature`},
+	{storeScheme, `postgres postgresql mysql mariadb mongodb srv redis rediss amqp amqps mssql clickhouse`},
+	// Calls that only give a literal its type.
+	{wrapper, `secretstr secretstring secret string str byte bytes from new`},
 	{cookieAttribute, `path domain expires max-age samesite secure httponly partitioned priority version comment`},
 	{hashMethod, `1 2a 2b 2y 5 6 7 y gy apr1 argon2i argon2d argon2id scrypt pbkdf2 pbkdf2-sha256 pbkdf2-sha512 p h`},
 	{yamlTag, `ref sub vault secret env getatt include importvalue join`},
@@ -159,13 +165,13 @@ var wordLists = [...]struct {
 		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
 	{versionWord, `version versions ver v rev revision rv jdk openjdk rfc sdk versión versão versione versie oid`},
 	// These may come before an address too.
-	{editionWord, `release build firmware fw kernel bios driver section sections sec chapter clause paragraph table figure
+	{editionWord, `release build tag firmware fw kernel bios driver section sections sec chapter clause paragraph table figure
 		appendix annex requirement abschnitt kapitel chapitre sección capítulo seção sezione capitolo hoofdstuk paragraaf`},
 	{changeWord, `upgrade upgraded upgrading downgrade downgraded bump bumped unpacking`},
 	{networkWord, `ip addr address host peer dns gateway via src dst remote nameserver resolver ping`},
 	{fileSuffix, `png jpg jpeg gif svg webp ico css js jsx ts tsx json yaml yml toml xml html htm php txt log csv pdf doc docx
 		xls xlsx gz tgz bz2 xz tar zip jar war dll exe msi rpm deb whl gem nupkg bin conf cfg ini properties pem crt cer key
-		jks p12 service socket target timer mount slice scope go java rb aspx jsp sql bak tmp lock wav mp3 mp4`},
+		jks p12 service socket target timer mount slice scope go java rb aspx jsp sql bak tmp lock wav mp3 mp4 avif heic tiff scss woff automount device path`},
 	{topLevel, `com org net edu gov mil int info biz io co ai dev cloud xyz online site tech eu us uk de fr es pt it nl be ch
 		at se no dk fi cz ru ua cn jp kr hk tw sg au nz ca br mx ar za tr gr ie il vn tv example invalid local internal lan corp`},
 	{reversedDomain, `com org java javax android self this`},
@@ -176,10 +182,13 @@ var wordLists = [...]struct {
 		avril juin juillet août septembre octobre novembre décembre janv févr déc enero febrero marzo abril mayo junio julio
 		agosto septiembre setiembre octubre noviembre diciembre ene abr ago dic janeiro fevereiro março maio junho julho
 		setembro outubro novembro dezembro gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre januari
-		februari maart mei augustus`},
+		februari maart mei augustus mrt gen mag giu lug set ott fev out января февраля марта апреля мая июня июля августа
+		сентября октября ноября декабря`},
 	{weekday, `monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun`},
-	{dateLink, `of de del the day`},
-	{ordinal, `st nd rd th er º`},
+	{dateLink, `of de del the day twenty thirty`},
+	{dayName, `first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+		fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth`},
+	{ordinal, `st nd rd th er º 년 월 일 年 月 日`},
 }
 
 // classes maps the hash of each listed word to its class.

@@ -16,9 +16,12 @@ type element struct {
 	end int
 }
 
-// angle looks at the < at i: an element whose name or content is a cue, or SQL's <>.
+// angle looks at the < at i: an element whose name or content is a cue, SQL's <> or R's <-.
 func (s *search) angle(i int) {
-	if s.at(i+1) == '>' {
+	if s.has(i, "<input ") {
+		s.input(i)
+	}
+	if s.at(i+1) == '>' || s.has(i, "<- ") {
 		if m := cue.Ending(s.text[:s.keyEnd(i)]); m.Kind != cue.None {
 			s.announce(m.Kind, value{key: s.text[m.Start:s.keyEnd(i)], lead: m.Start, code: true}, i+2)
 		}
@@ -45,6 +48,23 @@ func (s *search) angle(i int) {
 	}
 }
 
+// input reads the value of the form's field at i by its type or its name, in whatever order they stand.
+func (s *search) input(i int) {
+	size := max(s.find(i, 2*reach, ">")-i, 0)
+	attribute := func(name string) extent {
+		if at := s.find(i, size, name); at > 0 {
+			return s.quoted(at + len(name))
+		}
+		return extent{}
+	}
+	for _, name := range [...]string{" type=", " name="} {
+		key := attribute(name)
+		if kind := cue.OfKey(s.of(key)); kind != cue.None {
+			s.readValue(kind, value{extent: attribute(" value="), key: s.of(key), lead: key.start, closed: true})
+		}
+	}
+}
+
 // element reads the element that opens at i. Tags that only style its text are passed over.
 func (s *search) element(i int) (e element, ok bool) {
 	if s.at(i) != '<' || !wordByte.Has(s.at(i+1)) {
@@ -60,7 +80,9 @@ func (s *search) element(i int) (e element, ok bool) {
 	}
 	e.attributes = extent{e.name.end, open}
 	start := open + 1
-	if s.at(start) == '<' && s.at(start+1) != '/' {
+	if inner := s.skip(start, space); s.has(inner, "<value>") {
+		start = inner + len("<value>")
+	} else if s.at(start) == '<' && s.at(start+1) != '/' {
 		start = s.skipMarkup(start)
 	}
 	end := s.find(start, 32*reach, "<")

@@ -117,12 +117,14 @@ func TestSchemes(t *testing.T) {
 		if !s.valid(good) || s.valid(bad) {
 			t.Errorf("%s: %s is %v and %s is %v", s.rule, s.good, s.valid(good), s.bad, s.valid(bad))
 		}
-		if _, ok := NationalID([]byte(s.good), true); !ok {
-			t.Errorf("%s: %s is missed after a cue", s.rule, s.good)
+		cue, _, _ := strings.Cut(s.cues, ",")
+		rule, _ := NationalID([]byte(cue), []byte(s.good))
+		if s.bare == "" {
+			_, rule, _ = NationalIDAt([]byte(s.good), 0)
 		}
-	}
-	if cues := NationalIDCues(); len(cues) < len(schemes) {
-		t.Errorf("too few cues: %q", cues)
+		if rule != s.rule {
+			t.Errorf("%s: %s is taken for %q", s.rule, s.good, rule)
+		}
 	}
 }
 
@@ -173,7 +175,7 @@ func readAll(text []byte, i int) (ends [5]int) {
 	keep(4, end, ok)
 	Card(text[i:])
 	Wallet(text[i:])
-	NationalID(text[i:], true)
+	NationalID([]byte("ssn"), text[i:])
 	return ends
 }
 
@@ -184,7 +186,7 @@ func TestNothingAllocates(t *testing.T) {
 	if n := testing.AllocsPerRun(2, func() {
 		for i := range text {
 			readAll(text, i)
-			NationalID(text[i:min(i+11, len(text))], true)
+			NationalID([]byte("ssn"), text[i:min(i+11, len(text))])
 		}
 	}); n != 0 {
 		t.Errorf("%v allocations", n)

@@ -46,16 +46,6 @@ var idForms = sync.OnceValue(func() (index *struct{ bare, written formIndex }) {
 	return index
 })
 
-// NationalIDCues returns the names of the ids, in small letters with single
-// spaces between words.
-func NationalIDCues() []string {
-	var cues []string
-	for i := range schemes {
-		cues = append(cues, strings.Split(schemes[i].cues, ",")...)
-	}
-	return cues
-}
-
 // NationalIDAt returns the end of the id that starts at text[i], if its written
 // form and its checksum tell it from other numbers without a cue.
 func NationalIDAt(text []byte, i int) (end int, rule string, ok bool) {
@@ -79,26 +69,28 @@ func inSeries(text []byte, start, end int) bool {
 		(hasPrefix(text[end:], " ") && digit.at(text, end+1) || digit.at(text, start-2) && text[start-1] == ' ')
 }
 
-// NationalID reports whether value, as written, is a national id. After a cue
-// any separators and either case will do, and the checksum alone decides; where
-// several countries' checksums fit, the rule is "national-id".
-func NationalID(value []byte, cued bool) (rule string, ok bool) {
-	if end, rule, ok := NationalIDAt(value, 0); ok && end == len(value) {
-		return rule, true
-	}
+// NationalID names the scheme of a value that follows one of the scheme's own
+// cues and has its checksum. Any separators and either case will do.
+func NationalID(cue, value []byte) (rule string, ok bool) {
 	v, ok := compact(value)
-	if !cued || !ok {
+	if !ok {
 		return "", false
 	}
 	for _, f := range idForms().bare[v.n][0] {
-		if s := &schemes[f.row]; s.rule != rule && f.starts(v.b[:]) && s.valid(v) {
-			if rule != "" {
-				return "national-id", true
-			}
-			rule = s.rule
+		if s := &schemes[f.row]; s.isCue(cue) && f.starts(v.b[:]) && s.valid(v) {
+			return s.rule, true
 		}
 	}
-	return rule, rule != ""
+	return "", false
+}
+
+func (s *scheme) isCue(word []byte) bool {
+	for cue := range strings.SplitSeq(s.cues, ",") {
+		if len(cue) == len(word) && strings.EqualFold(cue, string(word)) {
+			return true
+		}
+	}
+	return false
 }
 
 // digit returns the value of the character at i.

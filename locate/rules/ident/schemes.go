@@ -3,7 +3,7 @@ package ident
 // schemes lists the national ids. The examples are invented or are the issuers' specimens.
 var schemes = [...]scheme{
 	{"ar-cuil", "cuil,cuit", "2##########", "2#-########-#", argentina, "20-26756539-3", "20-26756539-2"},
-	{"at-svnr", "svnr,sozialversicherungsnummer", "p#########", "", austria, "1237 010180", "2237 010180"},
+	{"at-svnr", "svnr,sozialversicherungsnummer", "p#########", "p### ######", austria, "1237 010180", "2237 010180"},
 	{"au-tfn", "tfn,tax file number", "#########", "", australia, "123 456 782", "123 456 783"},
 	{"be-nn", "rijksregisternummer,niss,insz,numéro national", "###########", "##.##.##-###.##|##.##.##-###-##", belgium, "85.07.30-033.28", "85.07.30-033.29"},
 	{"bg-egn", "egn", "##########", "", bulgaria, "7523169263", "7523169264"},
@@ -13,7 +13,7 @@ var schemes = [...]scheme{
 	{"cl-rut", "rut", "#######x|########x", "#.###.###-x|##.###.###-x", chile, "12.531.909-2", "12.531.909-3"},
 	{"cn-ric", "身份证,resident identity card", "p################x", "p#####19#########x|p#####20#########x", china, "11010519491231002X", "110105194912310021"},
 	{"cz-rc", "rodné číslo,rodne cislo", "##########", "######/####", czechia, "710319/2745", "710319/2746"},
-	{"de-idnr", "steuer id,steueridentifikationsnummer,idnr", "p##########", "", germany, "36 574 261 809", "36 574 261 890"},
+	{"de-idnr", "steuer id,steueridentifikationsnummer,idnr", "p##########", "p# ### ### ###", germany, "36 574 261 809", "36 574 261 890"},
 	{"de-rvnr", "rentenversicherungsnummer,rvnr", "########a###", "## ###### a ###|########a###", germanPension, "15 070649 C 103", "15 070649 C 104"},
 	{"dk-cpr", "cpr,cpr nummer", "##########", "######-####", denmark, "070761-4285", "071361-4285"},
 	{"ec-ci", "cédula,cedula", "##########", "", ecuador, "171430710-3", "171430710-4"},
