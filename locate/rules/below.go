@@ -65,6 +65,19 @@ func (s *search) block(i, depth int) extent {
 	}
 }
 
+// folded returns the string that the quote at i opens and an indented line below closes, as YAML writes long ones.
+func (s *search) folded(i, lead int) extent {
+	if !s.follows(i, ": ") || !lineBreak.Has(s.at(s.back(lead, indentByte)-1)) {
+		return extent{}
+	}
+	quote, depth := string(s.text[i:i+1]), s.indentation(lead)
+	end := s.find(i+1, 4*reach, quote)
+	if end < 0 || !s.endsLine(end+1) || s.skip(s.lineStart(end, reach), blank)-s.lineStart(end, reach) <= depth {
+		return extent{}
+	}
+	return extent{i + 1, end}
+}
+
 // below reads a value that stands under its key, whose line ends at i: in a form, or in a YAML list.
 func (s *search) below(kind cue.Kind, v value, i int) {
 	first := s.wordAfter(s.lineStart(v.lead, reach))

@@ -19,7 +19,7 @@ func (s *search) routerLogin(v value) bool {
 
 // ftpPassword reads the "PASS x" of FTP and POP. Test runners write so too, but after no "USER".
 func (s *search) ftpPassword(v value) bool {
-	if string(v.key) != "PASS" {
+	if text := s.of(v.extent); string(v.key) != "PASS" || isPath(text) || s.has(v.start, "test") {
 		return false
 	}
 	from := max(v.lead-2*reach, 0)

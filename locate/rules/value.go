@@ -118,7 +118,11 @@ func (s *search) valueAt(v value, i int) value {
 		}
 		return v
 	}
-	if quoteMark.Has(s.at(i)) && !s.isInString(v.lead, i) { // cut short
+	if quoteMark.Has(s.at(i)) && !s.isInString(v.lead, i) { // folded, or cut short
+		if e := s.folded(i, v.lead); e.end > 0 && !v.spoken {
+			v.extent, v.closed, v.code, v.spaced = e, true, false, false
+			return v
+		}
 		i++
 	}
 	v.extent = extent{i, s.lineEnd(i, reach)}

@@ -182,7 +182,7 @@ var wordLists = [...]struct {
 		avril juin juillet août septembre octobre novembre décembre janv févr déc enero febrero marzo abril mayo junio julio
 		agosto septiembre setiembre octubre noviembre diciembre ene abr ago dic janeiro fevereiro março maio junho julho
 		setembro outubro novembro dezembro gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre januari
-		februari maart mei augustus mrt gen mag giu lug set ott fev out января февраля марта апреля мая июня июля августа
+		februari maart mei augustus mrt mag giu lug ott fev января февраля марта апреля мая июня июля августа
 		сентября октября ноября декабря`},
 	{weekday, `monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun`},
 	{dateLink, `of de del the day twenty thirty`},
