@@ -76,7 +76,7 @@ func (r *Run) search(ctx context.Context, c *Chunk) error {
 	r.Observe.Done("split", start, len(p.Raw), len(p.Fields))
 
 	start = r.Observe.Start()
-	spans, err := r.runLanes(ctx, Text{p.Text, p.Fields}, c.Spans)
+	spans, err := r.runLanes(ctx, Text{p.Text, p.Fields, p.Cells}, c.Spans)
 	if err != nil {
 		return err
 	}

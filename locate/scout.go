@@ -20,7 +20,7 @@ func (s *scout) pass(ctx context.Context, c *Chunk, fail func(error)) bool {
 		c.Err = c.Piece.Decode()
 	}
 	if c.Err == nil {
-		if _, err := s.lanes.runLanes(ctx, Text{c.Piece.Text, c.Piece.Fields}, c.Spans); err != nil {
+		if _, err := s.lanes.runLanes(ctx, Text{c.Piece.Text, c.Piece.Fields, c.Piece.Cells}, c.Spans); err != nil {
 			fail(err)
 			return false
 		}

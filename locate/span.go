@@ -47,6 +47,8 @@ type Text struct {
 	Bytes []byte
 	// Fields lists those values in order. It is empty for plain text.
 	Fields []Field
+	// Cells lists, in order, the parts of a plain text that have a cue from elsewhere, as in an SQL dump.
+	Cells []Field
 }
 
 // A Field is one decoded JSON value or CSV cell within a Text.

@@ -1,9 +1,12 @@
 package restore
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/piighost/piighost/internal/format"
+	"github.com/piighost/piighost/internal/hint"
 	"github.com/piighost/piighost/internal/token"
 )
 
@@ -20,7 +23,7 @@ func (e InputError) Unwrap() error { return e.Err }
 func (r *Restorer) Copy(dst io.Writer, src io.Reader, name string, opts format.Options) error {
 	s := &searcher{resolver: resolver{Restorer: r}}
 	s.reader = format.NewReader(src, name, format.Options{Format: opts.Format, Steady: opts.Steady, Settled: s.settled})
-	c := copier{resolver: resolver{Restorer: r}, dst: dst}
+	c := copier{resolver: resolver{Restorer: r}, dst: dst, markdown: opts.Format == format.Auto}
 	next := s.next()
 	if next.err != nil || next.last {
 		return c.restore(next)
@@ -103,6 +106,9 @@ type copier struct {
 	out   []byte
 	// replaced says that the last placeholder is to go, also where it runs into the next piece.
 	replaced bool
+	// markdown says that plain text may have fenced blocks of JSON.
+	markdown bool
+	fence    fence
 }
 
 func (c *copier) restore(p searched) error {
@@ -131,12 +137,25 @@ func (c *copier) edit(p searched) {
 	if p.from > p.From && c.replaced {
 		c.edits = append(c.edits, format.Edit{Start: p.From, End: p.from})
 	}
+	// Most pieces have no fence, and then their placeholders need not ask for one.
+	c.fence.at = p.From
+	fenced := c.markdown && (c.fence.open || bytes.Contains(p.Text, []byte(fenceMark)))
 	for i := range p.matches {
 		m := &p.matches[i]
 		stored, replace := c.resolve(p.Text, m)
 		if c.replaced = replace; !replace {
 			continue
 		}
+		if !p.CanHold(stored.Value) {
+			c.err = InputError{hint.With(fmt.Errorf("the value of %s is not UTF-8, and so has no form in UTF-16", p.Text[m.Start:m.End]),
+				"save the input in the encoding of the file that the value came from")}
+		}
+		if fenced {
+			stored.Value = c.fence.fit(p.Piece, m.Start, stored.Value)
+		}
 		c.edits = append(c.edits, format.Edit{Start: m.Start, End: min(m.End, p.To), With: stored.Value, Number: stored.Number})
+	}
+	if fenced {
+		c.fence.follow(p.Piece, p.To)
 	}
 }

@@ -120,6 +120,13 @@ func (d dialect) quotedCell(src []byte, i int, more, resumed bool) (c cell, next
 		}
 		return c, next, true
 	}
+	if src[i-1] == '\\' { // Spark and MySQL escape as JSON does
+		if end, _, s := scanString(src, c.start); s == complete {
+			if next, ok = d.endsCell(src, end+1); ok {
+				return cell{start: c.start, end: end}, next, true
+			}
+		}
+	}
 	// As in "Smith, "Bob" Jr.": it ends at the last quote before a separator.
 	line := src[:lineEnd(src[:min(len(src), c.start+maxMend)], c.start)]
 	for cut := d.separator(line, c.start); cut < i && i < len(line); i++ {
@@ -191,6 +198,22 @@ func (d dialect) startsCell(rows []byte) bool {
 	}
 	rows = bytes.TrimSuffix(rows[:n], []byte(bom))
 	return len(rows) == 0 || rows[len(rows)-1] == '\n'
+}
+
+// unwrap leaves out what makes a spreadsheet keep a value as text: ="0123", '0123 or '0123'.
+func (c cell) unwrap(src []byte) cell {
+	quote := `"`
+	if c.escaped {
+		quote = `""`
+	}
+	value := src[c.start:c.end]
+	for _, ends := range [...][2]string{{"=" + quote, quote}, {"'", "'"}, {"'", ""}} {
+		if len(value) > len(ends[0])+len(ends[1]) && bytes.HasPrefix(value, []byte(ends[0])) && bytes.HasSuffix(value, []byte(ends[1])) {
+			c.start, c.end = c.start+len(ends[0]), c.end-len(ends[1])
+			break
+		}
+	}
+	return c
 }
 
 // value returns the cell's value, in scratch if it has escapes.

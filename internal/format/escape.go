@@ -164,7 +164,7 @@ func (w *walker) seek(n int, up bool) int {
 // escape appends value as it is written in a place.
 func (in place) escape(dst, value []byte) []byte {
 	for range in.depth {
-		value = escapeJSON(value)
+		value = EscapeJSON(value)
 	}
 	for in.cell == quoted {
 		i := bytes.IndexByte(value, '"')
@@ -181,8 +181,8 @@ func isPlain(value []byte) bool {
 	return special(value, 0) == len(value) && bytes.IndexByte(value, 0xed) < 0
 }
 
-// escapeJSON returns value as the content of a JSON string. Unlike encoding/json it loses no byte that is not UTF-8.
-func escapeJSON(value []byte) []byte {
+// EscapeJSON returns value as the content of a JSON string. Unlike encoding/json it loses no byte that is not UTF-8.
+func EscapeJSON(value []byte) []byte {
 	const digits = "0123456789abcdef"
 	out := make([]byte, 0, len(value)+8)
 	for i := 0; i < len(value); i++ {

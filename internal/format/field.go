@@ -34,6 +34,8 @@ type Key struct {
 	Mask string
 	// Keep says that the policy leaves the value readable, but for secrets and terms.
 	Keep bool
+	// column counts, from 1, the items of an array within an array. It is 0 elsewhere.
+	column int32
 }
 
 // A place says how a field is written: within how many JSON strings, and those within what kind of cell.
@@ -140,6 +142,12 @@ func (p *Piece) cutField() (context []byte) {
 // fieldAt returns the index of the field that holds, or ends at, the text's byte i.
 func (p *Piece) fieldAt(i int) int {
 	return sort.Search(len(p.Fields), func(n int) bool { return p.Fields[n].End >= i })
+}
+
+// Plain reports whether the text's byte i is in no JSON value and no cell.
+func (p *Piece) Plain(i int) bool {
+	n := p.fieldAt(i)
+	return n == len(p.Fields) || p.Fields[n].Key == nil && p.Fields[n].place == place{}
 }
 
 // source returns the offset in buf that the text's byte i comes from. Inside

@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
@@ -25,9 +26,12 @@ func (f form) encode(dst, text []byte) []byte {
 	if f.wide == nil {
 		return append(dst, text...)
 	}
-	dst, _, _ = transform.Append(f.wide.NewEncoder(), slices.Grow(dst, 2*len(text)), text) // every text has a UTF-16 form
+	dst, _, _ = transform.Append(f.wide.NewEncoder(), slices.Grow(dst, 2*len(text)), text) // see CanHold
 	return dst
 }
+
+// CanHold reports whether the input's encoding has a form for value. UTF-16 has none for bytes that are not UTF-8.
+func (p *Piece) CanHold(value []byte) bool { return p.form.wide == nil || utf8.Valid(value) }
 
 // original returns text as the input has it.
 func (f form) original(text []byte) []byte {

@@ -193,16 +193,21 @@ func (j *parser) parse(src []byte, i int) (int, status) {
 }
 
 func (j *parser) push(array bool) {
-	j.stack = append(j.stack, frame{node: j.at, array: array, claims: len(j.claims)})
+	n := len(j.stack)
+	j.stack = append(j.stack, frame{node: j.at, array: array, claims: len(j.claims), fields: int32(len(j.p.Fields))})
 	if j.expect = wantMember; array {
-		j.expect, j.at = wantItem, j.itemOf(j.at)
+		f := &j.stack[n]
+		f.row = n > j.base && j.stack[n-1].array
+		f.naming = f.row && j.stack[n-1].index == 0 || j.at.role&columnsRole != 0
+		j.expect, j.at = wantItem, j.nextItem()
 	}
 }
 
 // member gets ready for what follows a comma.
 func (j *parser) member() {
 	if f := &j.stack[len(j.stack)-1]; f.array {
-		j.expect, j.at = wantValue, j.itemOf(f.node)
+		f.index++
+		j.expect, j.at = wantValue, j.nextItem()
 	} else {
 		j.expect = wantKey
 	}
@@ -217,8 +222,14 @@ func (j *parser) pop(array bool) status {
 	if len(j.claims) > f.claims {
 		j.settle(f, j.claims[f.claims:])
 	}
-	if f.personal && f.node.role&detailRole != 0 && n > 0 {
-		j.stack[n-1].personal = true
+	if j.cueRows(f); n > 0 {
+		parent := &j.stack[n-1]
+		parent.personal = parent.personal || f.personal && f.node.role&detailRole != 0
+		if parent.naming && !array && f.label != nil {
+			parent.noteName(f.label)
+		} else if f.heading != nil {
+			j.handUp(f, parent)
+		}
 	}
 	j.stack, j.claims = j.stack[:n], j.claims[:f.claims]
 	return complete

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"bytes"
+
 	"github.com/piighost/piighost/internal/cue"
 )
 
@@ -24,6 +26,7 @@ type node struct {
 	// first and next are the child and the sibling that came next the last time.
 	first, next *node
 	item        *node
+	columns     []*node // of a row
 	children    map[string]*node
 	others      map[cue.Kind]*node // stand for the children past the limits
 
@@ -53,6 +56,7 @@ func (t *tree) node(path string, kind cue.Kind) *node {
 func (t *tree) itemOf(array *node) *node {
 	if array.item == nil {
 		array.item = t.node(array.Path+"[]", array.kind)
+		array.item.column = array.column
 	}
 	return array.item
 }
@@ -62,13 +66,15 @@ func (t *tree) child(object *node, key []byte) *node {
 	if n := object.children[string(key)]; n != nil {
 		return n
 	}
-	kind, role := object.kind, role(0) // a numbered key is like an array's index: pandas writes columns so
-	if !isNumber(key) {
-		kind, role = cue.Under(object.kind, key), roleOf(key)
-	}
-	if kind != cue.None && hasPlaceholder(key) {
+	kind, role := cue.Under(object.kind, key), roleOf(key)
+	switch {
+	case hasPlaceholder(key):
 		kind = cue.Under(object.kind, nil)
-	} else if kind == cue.Name && object.kind != cue.Name {
+	case kind == cue.None && isIndex(key), isTypeTag(key):
+		kind = object.kind
+	case kind == cue.None && bytes.HasSuffix(key, []byte("__c")):
+		kind = columnCue(key)
+	case kind == cue.Name && object.kind != cue.Name:
 		role |= nameRole
 	}
 	full := len(object.children) >= maxChildren || t.nodes >= maxNodes
@@ -101,7 +107,22 @@ func (t *tree) other(object *node, kind cue.Kind) *node {
 }
 
 // forget drops the node's links, so that the nodes behind them can be collected.
-func (n *node) forget() { n.first, n.next, n.item, n.children, n.others = nil, nil, nil, nil, nil }
+func (n *node) forget() {
+	n.first, n.next, n.item, n.columns, n.children, n.others = nil, nil, nil, nil, nil, nil
+}
+
+// isIndex reports whether key names a row, as in the columns that pandas writes: a number, an id, a date or an address.
+func isIndex(key []byte) bool { return len(key) > 0 && key[len(key)-1]-'0' < 10 || isValue(key) }
+
+// isTypeTag reports whether key only says what type its value has, as DynamoDB, Firestore, Avro and MongoDB write it.
+func isTypeTag(key []byte) bool {
+	switch string(key) {
+	case "S", "N", "B", "SS", "NS", "L", "M", "string", "int", "long", "bytes", "array", "stringValue", "integerValue",
+		"timestampValue", "arrayValue", "$date", "$numberInt", "$numberLong":
+		return true
+	}
+	return false
+}
 
 func join(path, key string) string {
 	if path == "" {

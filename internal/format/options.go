@@ -33,18 +33,22 @@ func Parse(name string) (Format, error) {
 
 // bySuffix returns the Format that a file's name announces, or Auto.
 func bySuffix(name string) Format {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst")
-	switch filepath.Ext(name) {
+	switch suffix(name) {
 	case ".json":
 		return JSON
 	case ".jsonl", ".ndjson":
 		return JSONLines
-	case ".csv":
+	case ".csv", ".psv":
 		return CSV
 	case ".tsv", ".tab":
 		return TSV
 	}
 	return Auto
+}
+
+// suffix returns a name's suffix in lower case, past that of its compression.
+func suffix(name string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"))
 }
 
 // Options say how to read an input.

@@ -25,6 +25,8 @@ type Piece struct {
 	From, To int
 	// Fields lists the values in Text, each followed by a NUL. It is empty for plain text.
 	Fields []Field
+	// Cells lists the values of an SQL dump that their column gives a cue. They are parts of a plain text.
+	Cells []Field
 	// Last marks the input's last piece.
 	Last bool
 	// Paused says that the input has stalled, so that all up to here is due now. Raw may be empty.
@@ -58,7 +60,7 @@ var pieces = sync.Pool{New: func() any { return new(Piece) }}
 // Release gives the piece's memory back. Nothing in it may be used afterwards.
 func (p *Piece) Release() {
 	*p = Piece{
-		buf: p.buf[:0], Fields: p.Fields[:0], text: p.text[:0], echoes: p.echoes[:0],
+		buf: p.buf[:0], Fields: p.Fields[:0], Cells: p.Cells[:0], text: p.text[:0], echoes: p.echoes[:0],
 		records: p.records[:0], sections: p.sections[:0],
 	}
 	pieces.Put(p)
@@ -66,7 +68,7 @@ func (p *Piece) Release() {
 
 // Size returns about how many bytes of memory the decoded piece takes. For short values that is many times len(Raw).
 func (p *Piece) Size() int {
-	return len(p.buf) + len(p.text) + len(p.Fields)*int(unsafe.Sizeof(Field{}))
+	return len(p.buf) + len(p.text) + (len(p.Fields)+len(p.Cells))*int(unsafe.Sizeof(Field{}))
 }
 
 // Decode fills Text, From, To and Fields. Pieces may be decoded in any order,

@@ -24,6 +24,7 @@ type Reader struct {
 	table    *table
 	row      longRow
 	cells    []cell
+	dump     *dump // if the input is SQL
 }
 
 // NewReader returns a Reader of r. The name's suffix may choose the format.
@@ -32,10 +33,14 @@ func NewReader(r io.Reader, name string, opts Options) *Reader {
 	if opts.Format == Auto {
 		opts.Format = bySuffix(name)
 	}
-	return &Reader{
+	reader := &Reader{
 		opts: opts, policy: newPolicy(opts), next: pieces.Get().(*Piece), sniffing: sniffing,
 		src: source{r: r, live: !opts.Steady && isLive(r), eager: opts.Settled != nil},
 	}
+	if opts.Format == Auto && suffix(name) == ".sql" {
+		reader.dump, reader.sniffing = new(dump), false
+	}
+	return reader
 }
 
 // Next returns the next piece, or io.EOF after the one with Last set. An empty input has one empty piece.
@@ -119,7 +124,10 @@ func (r *Reader) cut(p *Piece) error {
 		r.cutRows(p)
 		return nil
 	}
-	r.cutLines(p)
+	if r.cutLines(p); r.dump != nil {
+		p.format = Text
+		r.dump.read(p)
+	}
 	// A line that goes out in parts may be JSON, which only the reader of documents can tell.
 	if p.end > p.start && p.buf[p.end-1] != '\n' && !p.final && (p.start == 0 || p.buf[p.start-1] == '\n') && r.opensJSON(p) {
 		if err := r.cutDocument(p); err != nil || p.decoded {
@@ -160,6 +168,10 @@ func (r *Reader) opensJSON(p *Piece) bool {
 func (r *Reader) sniff(p *Piece) {
 	more := r.have(p, sampleSize+1) || !r.ended()
 	head := p.buf[:min(len(p.buf), sampleSize)]
+	if r.opts.Format == Auto && isDump(head) {
+		r.dump, r.table, r.sniffing = new(dump), nil, false
+		return
+	}
 	lines := bytes.Count(head, []byte{'\n'})
 	if r.offset == 0 && !r.src.swapped && bytes.Count(head, []byte{'\r'}) > lines && !bytes.Contains(head, []byte("\r\n")) {
 		swapLineEnds(p.buf)

@@ -163,8 +163,12 @@ func (j *parser) addRow(cells []cell, label []byte) []byte {
 			kind = cmp.Or(cueOf(label, value), kind)
 		case i == t.values && t.labels < len(cells) && kind == cue.None:
 			kind = cueOf(src[cells[t.labels].start:cells[t.labels].end], nil)
+		case t.across && i > 0:
+			if kind = cueOf(src[cells[0].start:cells[0].end], nil); kind == cue.Name {
+				kind = cue.Person
+			}
 		}
-		if c.escaped || col.skip || len(value) <= 2 || opens(value[0]) {
+		if c.escaped || col.skip || len(value) <= 2 || wrapped[value[0]] {
 			j.addCell(c, col, kind)
 		} else {
 			f := j.p.addBytes(src, c.start, c.end)
@@ -177,7 +181,13 @@ func (j *parser) addRow(cells []cell, label []byte) []byte {
 	return label
 }
 
+// wrapped has the bytes that a cell starts with if it is JSON, or if unwrap may shorten it.
+var wrapped = [256]bool{'{': true, '[': true, '=': true, '\'': true}
+
 func (j *parser) addCell(c cell, col *column, kind cue.Kind) {
+	if kind != cue.None && !kind.Secret() {
+		c = c.unwrap(j.p.buf)
+	}
 	value := j.p.buf[c.start:c.end]
 	if len(value) == 0 || trivial(value, kind, &col.Key) {
 		return

@@ -23,13 +23,16 @@ const (
 	dataRole
 	// detailRole is an object that says more about its parent, and not about someone else.
 	detailRole
+	// columnsRole is a list of the columns of rows that are arrays, and schemaRole an object around such a list.
+	columnsRole
+	schemaRole
 )
 
 // maxLabel is the length of the longest value that is taken for a cue.
 const maxLabel = 80
 
 func roleOf(key []byte) role {
-	var word [16]byte
+	var word [20]byte
 	n := 0
 	for _, c := range key {
 		if n == len(word) {
@@ -40,9 +43,11 @@ func roleOf(key []byte) role {
 		}
 	}
 	switch string(word[:n]) {
-	case "name", "key", "field", "fieldname", "label", "header", "attribute", "property", "question", "setting", "variable",
+	case "name", "key", "field", "fieldname", "label", "attribute", "property", "question", "setting", "variable",
 		"parameter", "parameterkey", "parametername", "optionname", "metakey":
 		return labelRole
+	case "header":
+		return labelRole | columnsRole
 	case "kind", "type", "system":
 		return typeRole
 	case "value", "val", "values", "default", "defaultvalue", "answer", "parametervalue", "optionvalue", "metavalue",
@@ -52,6 +57,10 @@ func roleOf(key []byte) role {
 		return dataRole
 	case "address", "contact", "contactinfo", "contactdetails", "profile", "personal", "personalinfo", "details":
 		return detailRole
+	case "columns", "cols", "columnnames", "colnames", "headers", "fields", "fieldnames", "rowtype":
+		return columnsRole
+	case "schema", "manifest", "metadata", "resultsetmetadata", "meta":
+		return schemaRole | columnsRole
 	}
 	return 0
 }
@@ -60,6 +69,11 @@ func roleOf(key []byte) role {
 type frame struct {
 	node  *node
 	array bool
+	// row says that it is an array within an array, and naming that its items may be the names of columns.
+	row, naming bool
+	// index is an array's current item, and fields the first field that heading covers.
+	index, fields int32
+	heading       *heading
 	// last is an object's latest key.
 	last *node
 	// label and kind are an object's values with labelRole and typeRole. In an array, label is the item before.
@@ -98,6 +112,9 @@ func (j *parser) hear(at *node, value []byte) cue.Kind {
 		pair := f.items == 1 && len(j.stack) > 1 && j.stack[len(j.stack)-2].array
 		if kind == cue.None && (pair || announces(f.label)) {
 			kind = cueOf(f.label, value)
+		}
+		if f.naming {
+			f.noteName(value)
 		}
 		f.label = value
 		f.items++
@@ -186,6 +203,8 @@ func (j *parser) carryOver() {
 	for i := len(j.stack) - 1; i >= 0; i-- {
 		f := &j.stack[i]
 		j.settle(f, j.claims[f.claims:end])
+		j.cueRows(f)
+		f.fields = 0
 		f.label, f.kind = bytes.Clone(f.label[:min(len(f.label), maxLabel+1)]), bytes.Clone(f.kind[:min(len(f.kind), maxLabel+1)])
 		end = f.claims
 	}

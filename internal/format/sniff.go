@@ -35,8 +35,10 @@ type sampleRow struct {
 func sniff(head []byte, format Format, policy *policy, more, open bool) *table {
 	commas := map[Format]string{TSV: "\t,;", CSV: ",;\t|"}[format]
 	declared := commas != ""
-	if !declared {
-		commas = ",;\t"
+	if first := bytes.Trim(head[skipBOM(head, 0):lineEnd(head, 0)], "\"\r\n"); len(first) == len("sep=;") && hasPrefix(first, "sep=") {
+		commas, declared = string(first[len("sep="):]), true // Excel's way to name it
+	} else if !declared {
+		commas = ",;\t|"
 	}
 	var best *sample
 	for i, comma := range []byte(commas) {
@@ -52,10 +54,31 @@ func sniff(head []byte, format Format, policy *policy, more, open bool) *table {
 		}
 	}
 	if best == nil {
-		return nil
+		return sniffColumn(head, policy, more)
 	}
 	best.rewind()
 	return best.table(policy, declared)
+}
+
+// sniffColumn returns the table that head starts if it is a cue on a line of its own, over short values.
+func sniffColumn(head []byte, policy *policy, more bool) *table {
+	start, end := skipBOM(head, 0), lineEnd(head, 0)
+	name := bytes.Trim(head[start:end], "\" \r\n")
+	if end == len(head) || head[end] <= ' ' || !isLabel(name) || announces(name) || bytes.IndexByte(name, ' ') >= 0 && !isCueWord(name) {
+		return nil
+	}
+	if kind := columnCue(name); !kind.Secret() && !kind.Numbered() && kind != cue.Person && kind != cue.Username && kind != cue.BirthDate {
+		return nil
+	}
+	s := newSample(head, '\t', more) // so that a comma in a value needs no quotes
+	if s.width > 1 || slices.ContainsFunc(s.rows, func(row sampleRow) bool {
+		text := s.text(row.cells[0])
+		return bytes.Count(text, []byte{' '}) > 4 || bytes.Contains(text, []byte(": ")) || bytes.HasPrefix(text, []byte(`{"`))
+	}) {
+		return nil
+	}
+	s.header = 0
+	return s.table(policy, true)
 }
 
 func newSample(src []byte, comma byte, more bool) *sample {
@@ -144,9 +167,12 @@ func (s *sample) score() int {
 // convincing reports whether an input that nothing else announces as a table is one.
 func (s *sample) convincing(open bool) bool {
 	if s.header < 0 || s.rows[s.header].cues == 0 {
-		return s.uniform(open)
+		return s.comma != '|' && (s.uniform(open) || s.isAcross())
 	}
 	header, rows := s.rows[s.header], s.rows[s.header+1:]
+	if line := s.src[header.start:lineEnd(s.src, header.start)]; s.comma == '|' && (line[0] == '|' || bytes.Contains(line, []byte(" |"))) {
+		return false // drawn, as in Markdown
+	}
 	words := 0
 	for _, c := range header.cells {
 		words += 1 + bytes.Count(s.text(c), []byte{' '})
@@ -156,7 +182,8 @@ func (s *sample) convincing(open bool) bool {
 		return false
 	case header.labels < 2, header.labels < header.filled && (header.cues < 2 || header.labels*2 <= header.filled):
 		// Years or a survey's questions are names too, if the rest is beyond doubt.
-		if len(rows) == 0 || s.spaced(header) || s.count(rows, len(header.cells))*4 < len(rows)*3 ||
+		if len(rows) == 0 || s.spaced(header) && (header.filled > 1 || !isCueWord(s.text(header.cells[0])) || s.spaced(rows[0])) ||
+			s.count(rows, len(header.cells))*4 < len(rows)*3 ||
 			slices.ContainsFunc(header.cells, func(c cell) bool { return c.form == bare && isMachineText(s.text(c)) }) {
 			return false
 		}
@@ -208,16 +235,48 @@ func (s *sample) isSheet() bool {
 	}
 	second := s.rows[s.header].cells[1]
 	name := s.src[second.start:second.end]
+	if columnCue(s.text(s.rows[s.header].cells[0])) == cue.Password && (len(name) == 0 || isNumber(name)) {
+		return false // the passwords below may read as cues
+	}
 	return cues > 0 && cues*2 >= len(rows) && !isCueWord(name) && roleOf(name) != valueRole
 }
 
+// isAcross reports whether the names are in the first column. A list of a
+// schema's fields has them there too, but no e-mail address or long number beside them.
+func (s *sample) isAcross() bool {
+	seen, cues, proven := map[string]bool{}, 0, false
+	for i, row := range s.rows {
+		key := s.text(row.cells[0])
+		if seen[string(key)] || i == s.header && row.cues > 1 {
+			return false
+		}
+		if seen[string(key)] = true; len(row.cells) > 2 && isCueWord(key) {
+			cues++
+			proven = proven || columnCue(key).Personal() && isValue(s.text(row.cells[1])) && isValue(s.text(row.cells[2]))
+		}
+	}
+	return proven && cues > 1 && cues*3 >= len(s.rows)
+}
+
+// hasRowNames reports whether each row starts with a number in quotes that the header has no cell for, as R writes them.
+func (s *sample) hasRowNames() bool {
+	rows := s.rows[s.header+1:]
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row sampleRow) bool {
+		first, last := row.cells[0], row.cells[len(row.cells)-1]
+		return len(row.cells) != len(s.rows[s.header].cells)+1 || first.form != quoted || !isNumber(s.text(first)) || last.start == last.end
+	})
+}
+
 func (s *sample) table(policy *policy, declared bool) *table {
-	t := &table{dialect: s.dialect, header: skipBOM(s.src, 0), loose: !declared}
+	t := &table{dialect: s.dialect, header: skipBOM(s.src, 0), across: s.isAcross()}
 	var names [][]byte
-	if s.header >= 0 {
+	if t.loose = !declared && !t.across; s.header >= 0 && !t.across {
 		header := s.rows[s.header]
 		t.header, t.spaced, t.width = header.start, s.spaced(header), len(header.cells)
-		if t.named = t.width != 2 || !s.isSheet(); t.named {
+		if s.hasRowNames() {
+			t.width, names = t.width+1, append(names, nil)
+		}
+		if t.named = len(header.cells) != 2 || names != nil || !s.isSheet(); t.named {
 			for _, c := range header.cells {
 				names = append(names, bytes.TrimSpace(c.value(s.src, nil)))
 			}

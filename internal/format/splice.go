@@ -125,7 +125,7 @@ func (p *splicer) fit(c *patch, f *Field, e *Edit) {
 		c.start, c.end, c.with = int(f.from), int(f.to), []byte("null")
 	case f.Number:
 		value := slices.Concat(p.Text[f.Start:e.Start], e.With, p.Text[e.End:f.End])
-		p.escaped = f.place.escape(p.escaped, slices.Concat([]byte{'"'}, escapeJSON(value), []byte{'"'}))
+		p.escaped = f.place.escape(p.escaped, slices.Concat([]byte{'"'}, EscapeJSON(value), []byte{'"'}))
 		c.start, c.end, c.with = int(f.from), int(f.to), p.escaped[start:]
 	case e.Number && e.Start == f.Start && e.End == f.End && f.Key != nil && f.place.depth > 0 && isNumber(e.With):
 		quote := place{f.place.depth - 1, f.place.cell}.escape(nil, []byte{'"'})

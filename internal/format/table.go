@@ -19,6 +19,8 @@ type table struct {
 	columns []column
 	// In a sheet of settings, the cell in the column labels is the cue of that in values. Otherwise values is -1.
 	labels, values int
+	// across says that the table lies on its side: the first cell of each row is the cue of the others.
+	across bool
 	// loose says that nothing but its look makes the input a table, and no column has a cue.
 	loose bool
 	// spaced says that a space follows each separator.
@@ -69,7 +71,17 @@ func columnCue(name []byte) cue.Kind {
 	if len(name) > 4*maxLabel || hasPlaceholder(name) {
 		return cue.None
 	}
-	return cue.OfKey(name)
+	kind := cue.OfKey(name)
+	// A join in pandas or R, Salesforce and a typed header, as in "ssn:string", add to a name.
+	for _, mark := range [...]string{"_x", "_y", ".x", ".y", "__c"} {
+		if kind == cue.None && bytes.HasSuffix(name, []byte(mark)) {
+			kind = cue.OfKey(name[:len(name)-len(mark)])
+		}
+	}
+	if stem, typ, ok := bytes.Cut(name, []byte{':'}); ok && kind == cue.None && isTypeTag(typ) {
+		return cue.OfKey(stem)
+	}
+	return kind
 }
 
 // isHeader reports whether a row repeats the header, as in files that were joined.

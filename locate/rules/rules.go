@@ -31,7 +31,11 @@ func New(types locate.Types) *Lane {
 
 // Find implements [locate.Lane]. It never fails.
 func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([]locate.Span, error) {
-	s := l.search(text.Bytes, 0, text.Fields)
+	cued := text.Fields
+	if len(cued) == 0 {
+		cued = text.Cells
+	}
+	s := l.search(text.Bytes, 0, cued)
 	found = append(found, s.found...)
 	s.release()
 	return found, nil
