@@ -67,13 +67,16 @@ func sniffColumn(head []byte, policy *policy, more bool) *table {
 	if end == len(head) || head[end] <= ' ' || !isLabel(name) || announces(name) || bytes.IndexByte(name, ' ') >= 0 && !isCueWord(name) {
 		return nil
 	}
-	if kind := columnCue(name); !kind.Secret() && !kind.Numbered() && kind != cue.Person && kind != cue.Username && kind != cue.BirthDate {
+	spaces := 4
+	if kind := columnCue(name); kind == cue.Username {
+		spaces = 0 // "user" also starts the transcript of a chat
+	} else if !kind.Secret() && !kind.Numbered() && kind != cue.Person && kind != cue.BirthDate {
 		return nil
 	}
 	s := newSample(head, '\t', more) // so that a comma in a value needs no quotes
 	if s.width > 1 || slices.ContainsFunc(s.rows, func(row sampleRow) bool {
 		text := s.text(row.cells[0])
-		return bytes.Count(text, []byte{' '}) > 4 || bytes.Contains(text, []byte(": ")) || bytes.HasPrefix(text, []byte(`{"`))
+		return bytes.Count(text, []byte{' '}) > spaces || bytes.Contains(text, []byte(": ")) || bytes.HasPrefix(text, []byte(`{"`))
 	}) {
 		return nil
 	}

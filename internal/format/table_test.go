@@ -80,6 +80,7 @@ func TestTextIsNoTable(t *testing.T) {
 		"\tlogin(user,password);\n",
 		"import os,sys\nprint(1)\nx = 2\n",
 		"Ada Lovelace, 12 Main St, Leeds\n",
+		"user\nHello there\nassistant\nHi\n",
 		"10:01\tpassword\thunter2\n",
 	} {
 		for _, n := range []int{1, 2, 100} {

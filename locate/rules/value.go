@@ -235,6 +235,9 @@ func (s *search) fields(fields []locate.Field) {
 			continue
 		}
 		v := value{extent: extent{f.Start, f.End}, lead: f.Start, closed: true}
+		if f.Cue.Numbered() && f.End-f.Start > 4 && s.follows(f.End, ".0") { // as pandas writes a column with gaps
+			v.end -= len(".0")
+		}
 		if f.Key != nil {
 			s.key = append(s.key[:0], f.Key.Path...)
 			v.key = s.key[bytes.LastIndexByte(s.key, '.')+1:]
