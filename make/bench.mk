@@ -12,4 +12,5 @@ $(PEERS)/bin/gitleaks: | $(PEERS)/bin/rg
 
 .PHONY: bench
 bench: build runtime $(BENCH_NEEDS)
-	PATH="$(CURDIR)/bin:$(CURDIR)/$(PEERS)/bin:$$PATH" go run ./internal/bench -data '$(DATA)' -only '$(ONLY)'
+	PATH="$(CURDIR)/bin:$(CURDIR)/$(PEERS)/bin:$$PATH" go run ./internal/bench \
+		-work build/bench$(if $(DATA),-data) -data '$(DATA)' -only '$(ONLY)'

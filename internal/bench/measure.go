@@ -95,7 +95,7 @@ func (r result) rate(name string) string {
 }
 
 func (r result) perSecond(n int) string {
-	return fmt.Sprintf("%.0f,000/s", float64(n)/1000/r.took.Seconds())
+	return fmt.Sprintf("%.2f million/s", float64(n)/1e6/r.took.Seconds())
 }
 
 func (r result) millis() string { return fmt.Sprintf("%.1f ms", r.took.Seconds()*1000) }
