@@ -59,7 +59,9 @@ func (s *search) cuedCode(kind cue.Kind, v value) bool {
 			return true
 		}
 		e = extent{v.start, s.codeEnd(kind, v)}
-		if n := count(s.of(e), digit); n < digits-2 || n > digits+2 || !s.isCode(kind, e, v) {
+		n := count(s.of(e), digit)
+		afterRouting := kind == cue.Account && n >= 8 && s.follows(e.start, " / ")
+		if (n < digits-2 || n > digits+2) && !afterRouting || !s.isCode(kind, e, v) {
 			return true
 		}
 	}

@@ -47,6 +47,8 @@ var commands = []command{
 	{names: "unrar rar", attached: "-p"},
 	{names: "openssl", password: "-pass -passin -passout -password"},
 	{names: "useradd usermod", password: "-p"},
+	{names: "gh", after: "secret", password: "--body -b"},
+	{names: "keyvault", after: "secret", password: "--value"},
 	{names: "psexec", password: "-p", user: "-u"},
 	{names: "sudo", user: "-u"},
 }
@@ -188,4 +190,14 @@ func (s *search) userAndPassword(v value) {
 	} else if len(name) > 0 && !startsWithStandIn(name) {
 		s.username(user, ruleUsername)
 	}
+}
+
+// archivePassword reads 7-Zip's "-pPASSWORD", given the place of its p. The sieve cannot see a name that starts with a digit.
+func (s *search) archivePassword(i int) bool {
+	line := s.lineStart(i, reach)
+	name := s.find(line, i-line, "7z")
+	if name < 0 || keyByte.Has(s.at(name-1)) || bytes.ContainsAny(s.text[name:i], "|;&") || s.at(i-2) != ' ' {
+		return false
+	}
+	return s.readValue(cue.Password, s.valueAt(value{lead: i, argument: true, sure: true}, i+1))
 }

@@ -181,3 +181,17 @@ var (
 	hashByte  = scan.NewSet(alnums + "./+$=,-")
 	hashDigit = scan.NewSet(alnums + "./+=")
 )
+
+// secureParameter reads the --value of a command that stores a parameter of the type SecureString.
+func (s *search) secureParameter(v value) bool {
+	line := s.lineStart(v.lead, reach)
+	at := s.find(line, v.end-line, "--value ")
+	v.argument, v.sure = true, true
+	return at >= 0 && s.readValue(cue.Password, s.valueAt(v, at+len("--value ")))
+}
+
+// namedSecret reads the second of the arguments "NAME VALUE".
+func (s *search) namedSecret(v value) bool {
+	v.argument, v.sure = true, true
+	return s.at(v.start) != '-' && s.readValue(cue.Password, s.valueAt(v, s.argument(s.argument(v.start).end).start))
+}

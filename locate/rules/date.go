@@ -114,6 +114,22 @@ func (s *search) birthDate(v value) bool {
 	return end > 0 && end <= v.end && s.add(ruleBirthDate, v.start, end)
 }
 
+// birthDateBefore reads the date in "14 March 1990 (DOB)" and "12/03/1985 is my date of birth".
+func (s *search) birthDateBefore(v value) bool {
+	end := s.wordBefore(v.lead).start - len(" is ")
+	if s.follows(v.lead, " (") && s.at(v.lead+len(v.key)) == ')' {
+		end = v.lead - len(" (")
+	} else if !s.has(end, " is ") || !is(s.of(s.wordBefore(v.lead)), possessive) {
+		return false
+	}
+	for start := s.lineStart(end, 32); start < end; start++ {
+		if !alnum.Has(s.at(start-1)) && alnum.Has(s.at(start)) && s.dateEnd(start, false) == end {
+			return s.add(ruleBirthDate, start, end)
+		}
+	}
+	return false
+}
+
 // numericDateEnd returns the end of digits that only their cue makes a date, or 0.
 func (s *search) numericDateEnd(v value) int {
 	e := extent{v.start, s.skipTo(v.start, v.end, mistypedDate)}
@@ -126,6 +142,8 @@ func (s *search) numericDateEnd(v value) int {
 	case digits == size-2: // mistyped
 		ok = digits >= 7 && digits <= 9
 	case digits < size:
+	case size <= 2: // a part of a date that is an object
+		ok = size > 0 && (string(v.key) == "day" || string(v.key) == "month")
 	case size == 4:
 		ok = s.has(e.start, "19") || s.has(e.start, "20")
 	default: // without gaps, or a spreadsheet's serial number, or a Unix time

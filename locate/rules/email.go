@@ -20,6 +20,10 @@ func (s *search) atSign(i int) {
 	if latin := s.back(i, localByte); latin < i && s.isHangul(latin-3) {
 		start = latin
 	}
+	if s.at(i-1) == ' ' && s.at(i+1) == ' ' {
+		s.spacedEmail(i)
+		return
+	}
 	domain := s.hostAt(i + 1)
 	if domain.start != i+1 || domain.start == domain.end {
 		s.unspacedEmail(start, i)
@@ -53,6 +57,7 @@ func (s *search) atSign(i int) {
 		if !s.isService(start, i) && !s.isMessageID(start) && !s.inUserinfo(start, i) {
 			s.add(ruleEmail, start, end)
 			s.displayName(start)
+			s.passwordAfterEmail(end)
 		}
 	case s.has(i, "@tcp(") || s.has(i, "@unix("): // Go's MySQL driver
 		if from := s.back(start, userinfoByte); s.find(from, i-from, ":") > 0 {
@@ -253,4 +258,16 @@ func (s *search) spokenEmail(w extent) {
 		start = s.back(start-len(" dot "), localByte)
 	}
 	s.add(ruleEmail, start, end)
+}
+
+// spacedEmail adds "ada @ example.com", given its @. A plain word before it must be led to, since "engineer @ example.com" is a job.
+func (s *search) spacedEmail(i int) {
+	start, domain := s.back(i-1, localByte), s.hostAt(i+2)
+	name := s.text[start : i-1]
+	if !is(suffix(s.of(domain)), topLevel) || count(name, lower) == 0 || isOrdinary(name) || s.at(domain.end) == '/' {
+		return
+	}
+	if bytes.ContainsAny(name, "._") || is(s.of(s.wordBefore(start)), mailLead) {
+		s.add(ruleEmail, start, domain.end)
+	}
 }

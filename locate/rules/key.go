@@ -187,6 +187,9 @@ func (s *search) flag(i int) {
 	if before := s.at(s.back(i, dash) - 1); visible.Has(before) && !quoteMark.Has(before) {
 		return
 	}
+	if s.at(i) == 'p' && s.archivePassword(i) {
+		return
+	}
 	name := extent{i, s.skip(i, keyByte)}
 	at := s.skip(name.end, blank)
 	if quote := s.at(name.end); quoteMark.Has(quote) && s.at(name.end+1) == ',' { // in a list of arguments
@@ -224,7 +227,7 @@ func (s *search) call(i int) {
 			s.announce(m.Kind, value{key: s.text[m.Start : name.start-1], lead: m.Start, code: true}, i+1)
 		}
 	}
-	first := extent{i + 2, s.skipTo(i+2, i+64, keyByte)}
+	first := extent{i + 2, s.skipTo(i+2, i+64, firstArgumentByte)}
 	second := s.skip(first.end+2, blank)
 	if s.at(first.end) != s.at(i+1) || s.at(first.end+1) != ',' || s.at(second) != s.at(i+1) {
 		return
@@ -243,6 +246,9 @@ func (s *search) call(i int) {
 		s.announce(kind, v, second)
 	}
 }
+
+// firstArgumentByte covers keys, e-mail addresses and selectors such as "#password".
+var firstArgumentByte = scan.NewSet(alnums + "_-.@+#")
 
 // pairedValue reads the "value" that follows a key given as a value, as in
 // "name: DB_PASSWORD" and <add key="password" value="x"/>. It reports whether there is one.

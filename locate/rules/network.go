@@ -78,6 +78,8 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return false // Chrome 131.0.0.0
 	case small && before == ':' && s.isArtifact(e.start-1):
 		return false
+	case before == ' ' && s.isRelease(e, octets):
+		return false
 	case before == '~' && (s.at(e.start-2) == '~' || alnum.Has(s.at(e.start-2))), s.follows(e.start, ".so."):
 		return false // a Windows package or a shared library
 	case isPrivate(octets) && (octets[0] != 10 || octets[1] > 30):
@@ -100,6 +102,16 @@ func (s *search) isDottedAddress(e extent, octets [4]int) bool {
 		return !s.afterVersionWord(e.start, 4, octets) && !s.isSectionNumber(e, octets)
 	}
 	return !s.afterVersionWord(e.start, 1, octets)
+}
+
+// isRelease reports whether low numbers follow a well-known product's name, as in "Rails 6.1.7.6", and start no line of an access log.
+func (s *search) isRelease(e extent, o [4]int) bool {
+	low := o[0] < 30 && o[1] < 40 && o[2] < 40 || o[0] < 160 && o[1] == 0
+	if !low || o[0] == 10 || s.has(e.end, " - ") {
+		return false
+	}
+	w := s.wordBefore(e.start)
+	return w.end == e.start-1 && !keyByte.Has(s.at(w.start-1)) && is(s.of(w), productName)
 }
 
 // isArtifact reports whether an image's or a library's name, such as "acme/app" or "org.acme:app", ends at i.

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"bytes"
+
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
 	"github.com/piighost/piighost/locate/rules/ident"
@@ -142,6 +144,9 @@ func (s *search) isHintedPhone(i int) bool {
 // afterMachineKey reports whether the word before i, such as "trace_id" or "order", says that the number is nobody's.
 func (s *search) afterMachineKey(i int) bool {
 	w := s.wordBefore(i)
+	if namesMachineID(s.text[s.back(w.end, keyByte):w.end]) {
+		return true
+	}
 	for range 2 {
 		word := s.of(w)
 		if is(word, machineKey) {
@@ -153,6 +158,27 @@ func (s *search) afterMachineKey(i int) bool {
 		w = s.wordBefore(w.start)
 	}
 	return false
+}
+
+// namesMachineID reports whether a key, such as "eventId" or "order_number", plainly names a number that a machine made.
+func namesMachineID(key []byte) bool {
+	rest, last := cutLastWord(key)
+	if len(rest) == 0 {
+		return false
+	}
+	_, owner := cutLastWord(rest)
+	numbered := bytes.EqualFold(last, []byte("id")) && is(owner, machineKey|idOwner) ||
+		bytes.EqualFold(last, []byte("number")) && is(owner, machineKey)
+	return numbered && cue.OfKey(key) == cue.None
+}
+
+// cutLastWord parts a key in snake or camel case before its last word.
+func cutLastWord(key []byte) (rest, word []byte) {
+	i := len(key)
+	for i > 0 && letter.Has(key[i-1]) && (i == len(key) || !upper.Has(key[i]) || upper.Has(key[i-1])) {
+		i--
+	}
+	return bytes.TrimRight(key[:i], "_-. "), key[i:]
 }
 
 // code looks at the word of letters and digits around i for an IBAN or a national id. It returns how far it read.

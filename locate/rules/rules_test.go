@@ -163,6 +163,12 @@ func TestFields(t *testing.T) {
 		{"client", "web", ""},
 		{"username", "ada_l", locate.Username},
 		{"user_id", "1234", ""},
+		{"order_id", "4242424242424242", ""},
+		{"eventId", "4242424242424242", ""},
+		{"message", "4242424242424242", locate.Payment},
+		{"payment_id", "4242424242424242", locate.Payment},
+		{"password", "is required", ""},
+		{"password", "this is my password", locate.Secret},
 		{"phone", "4155550173", locate.Phone},
 		{"ssn", "123456789", locate.GovID},
 		{"card_number", "1234567890123456", locate.Payment},
@@ -341,6 +347,16 @@ func TestACuedIDWithItsChecksumNamesItsScheme(t *testing.T) {
 	for text, want := range map[string]string{"PESEL 44051401359": "pl-pesel", "PESEL 44051401358": "cued-id", "passport 44051401359": "cued-id"} {
 		if got := find(New(locate.DefaultTypes()), text); len(got) != 1 || got[0].Rule != want {
 			t.Errorf("%s: got %v, want %s", text, got, want)
+		}
+	}
+}
+
+func TestPartsOfABirthDate(t *testing.T) {
+	for _, key := range []string{"day", "month"} {
+		field := locate.Field{End: 2, Cue: cue.Under(cue.BirthDate, []byte(key)), Key: &format.Key{Path: "dob." + key}}
+		spans, _ := New(locate.DefaultTypes()).Find(context.Background(), locate.Text{Bytes: []byte("12\x00"), Fields: []locate.Field{field}}, nil)
+		if len(spans) != 1 || spans[0].Type != locate.DateOfBirth {
+			t.Errorf("%s: found %v", key, spans)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
@@ -19,7 +20,7 @@ func (s *search) secret(kind cue.Kind, v value) bool {
 	}
 	e := v.extent
 	if !v.closed {
-		if e.end = s.secretEnd(v, v.end); s.isExpression(e, v) || s.isLink(e) {
+		if e.end = s.secretEnd(v, v.end); s.isExpression(e, v) || s.isLink(e) || s.isColumnType(e.start) {
 			return s.fallback(kind, v, e.end)
 		}
 		if kind == cue.Password && !v.spoken {
@@ -32,7 +33,7 @@ func (s *search) secret(kind cue.Kind, v value) bool {
 	case kind == cue.Password:
 		rule, plausible = rulePassword, s.isPassword(e, v)
 	case kind == cue.Opaque:
-		plausible = s.isOpaqueSecret(e, v)
+		plausible = s.isOpaqueSecret(e, v) || bytes.EqualFold(v.key, []byte("auth")) && isJoinedLogin(text)
 	default:
 		plausible = s.isToken(e, v)
 	}
@@ -68,6 +69,8 @@ func (s *search) isPassword(e extent, v value) bool {
 		return false
 	case v.doubtful:
 		return isStrong(text)
+	case bytes.EqualFold(v.key, []byte("mnemonic")) && count(text, spaceByte) >= 11: // a wallet's twelve words
+		return true
 	case is(v.key, weakKey) && s.isWholeKey(v): // "pass: 12", "PWD=/tmp"
 		if v.closed && count(text, digit) > 0 && count(text, letter) > 0 {
 			return !isPath(text)
@@ -75,11 +78,13 @@ func (s *search) isPassword(e extent, v value) bool {
 		word := len(text) >= 6 && all(text, letter) && !isOrdinary(text)
 		return isStrong(text) || word && (s.at(e.end) != ' ' && s.at(e.end) != '`' || s.at(e.start-1) == '=')
 	case v.closed:
-		return !isLabel(text) && !s.namesItself(text, v)
+		return !isLabel(text) && !isComplaint(text) && !s.namesItself(text, v)
 	}
 	first, _, _ := bytes.Cut(text, []byte(" "))
 	key := s.text[e.start:s.skipTo(e.start, e.end, keyByte)]
 	switch {
+	case len(first) < len(text) && s.at(e.start-1) == '=' && s.at(v.lead-1) == ';': // in a connection string
+		return true
 	case len(text) < 3, isPath(text), is(first, functionWord):
 		return false
 	case v.argument, s.at(e.start-1) == '=':
@@ -120,6 +125,19 @@ func isLabel(text []byte) bool {
 	return cued && (words > 1 || text[len(text)-1] == ':') || words > 3 && oneOf(text[len(text)-1], ".?")
 }
 
+// isComplaint reports whether text is a validator's message, such as "is required" or "String must contain a digit".
+func isComplaint(text []byte) bool {
+	first, rest, _ := bytes.Cut(text, []byte(" "))
+	if slices.ContainsFunc(bytes.Fields(rest), isStrong) {
+		return false
+	}
+	if bytes.HasPrefix(rest, []byte("must ")) && isOrdinary(first) {
+		return true
+	}
+	second, _, _ := bytes.Cut(rest, []byte(" "))
+	return is(first, complaint) && (isOrdinary(second) || bytes.HasPrefix(second, []byte("contain")))
+}
+
 // isOpaqueSecret reports whether the value of a key such as "key" or "sig" looks like a secret.
 func (s *search) isOpaqueSecret(e extent, v value) bool {
 	text := s.of(e)
@@ -148,7 +166,7 @@ func (s *search) isToken(e extent, v value) bool {
 	case isSessionID(v.key): // a UUID or a counter only ties log lines together
 		return len(text) >= 12 && !isUUID(bytes.Trim(text, "{}")) && isRandom(text)
 	case digits == len(text):
-		return digits >= 8 || digits >= 6 && !s.isVagueKey(v)
+		return digits >= 8 && !bytes.EqualFold(v.key, []byte("tokens")) || digits >= 6 && !s.isVagueKey(v)
 	case v.spoken, v.doubtful:
 		return len(text) >= 8 && isStrong(text) && (digits > 0 || isRandom(text)) && !isNumbered(text)
 	case s.isVagueKey(v):

@@ -36,7 +36,7 @@ func (s *search) spoken(w extent) {
 		return
 	}
 	v := value{key: s.text[m.Start:w.end], lead: s.back(m.Start, keyByte), spoken: true}
-	if s.header(extent{v.lead, w.end}) || !m.Spoken || s.at(w.end) == '"' {
+	if s.header(extent{v.lead, w.end}) || !m.Spoken || s.at(w.end) == '"' || s.has(w.end, ")=(") {
 		return
 	}
 	switch at := s.skip(w.end, emphasis); {
@@ -48,6 +48,7 @@ func (s *search) spoken(w extent) {
 	case m.Kind == cue.Username:
 		s.spokenUser(v, w.end)
 	case m.Kind.Secret() && s.valueBefore(m.Kind, v):
+	case m.Kind == cue.BirthDate && s.birthDateBefore(v):
 	case m.Kind.Numbered() || !digit.Has(s.at(w.end)): // "SSN123456789", but not "password123"
 		s.sentence(m.Kind, v, w.end)
 	}
@@ -145,7 +146,7 @@ func (s *search) sentence(kind cue.Kind, v value, i int) {
 // skipLinkMarks passes the gap after a word, and reports whether it holds a colon, a dash or an arrow.
 func (s *search) skipLinkMarks(i int) (next int, marked bool) {
 	i = s.skip(i, speechGap)
-	for _, mark := range [...]string{":", "=", "- ", "-> "} {
+	for _, mark := range [...]string{":", "=", "- ", "-> ", "→"} {
 		if s.has(i, mark) {
 			return s.skip(i+len(mark), speechGap), true
 		}
@@ -255,6 +256,9 @@ func (s *search) valueBefore(kind cue.Kind, v value) bool {
 	}
 	end := owner.start - len(" is ")
 	v.extent, v.closed, v.doubtful = s.trim(extent{s.back(end, visible), end}, wrapping), true, true
+	if kind == cue.PIN && s.has(v.start, "g-") { // as Google sends it
+		v.start += len("g-")
+	}
 	text := s.of(v.extent)
 	if len(text) < 4 || count(text, digit) == 0 || s.isOtherThing(v.extent) || kind == cue.Token && !isRandom(text) {
 		return false

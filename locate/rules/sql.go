@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/piighost/piighost/internal/scan"
+import (
+	"github.com/piighost/piighost/internal/cue"
+	"github.com/piighost/piighost/internal/scan"
+)
 
 // insert reads the rows of the INSERT statement at w by the names of its columns.
 func (s *search) insert(w extent) {
@@ -78,4 +81,18 @@ func (s *search) copyFrom(w extent) {
 	if columns, end := s.columnList(w.end); len(columns) > 0 && s.has(end, " from stdin;") {
 		s.rows(columns, end, s.nextLine(s.lineEnd(end, reach)), '\t')
 	}
+}
+
+// violatedKey reads the value in PostgreSQL's "Key (username)=(alice) already exists".
+func (s *search) violatedKey(v value) bool {
+	name := extent{v.start, s.skip(v.start, identByte)}
+	start := name.end + len(")=(")
+	end := s.find(start, max(v.end-start, 0), ") ")
+	return end > 0 && s.readValue(cue.OfKey(s.of(name)), value{extent: extent{start, end}, key: s.of(name), lead: name.start, closed: true})
+}
+
+// isColumnType reports whether a type with its size, such as VARCHAR(255), starts at i.
+func (s *search) isColumnType(i int) bool {
+	open := s.skipTo(i, i+12, alnum)
+	return s.at(open) == '(' && is(s.text[i:open], columnType)
 }

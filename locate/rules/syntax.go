@@ -68,6 +68,9 @@ func (s *search) passphraseEnd(e extent, v value) int {
 			return end
 		}
 	}
+	if end := e.start + len("abcd efgh ijkl mnop"); e.end == e.start+4 && end <= v.end && s.isAppPassword(extent{e.start, end}) {
+		return end
+	}
 	keyStartsLine := lineBreak.Has(s.at(s.back(s.back(v.lead, indentByte), letter) - 1))
 	if s.at(e.end) != ' ' || s.at(e.start-1) != ' ' || v.argument || !keyStartsLine {
 		return e.end
@@ -86,6 +89,12 @@ func (s *search) passphraseEnd(e extent, v value) int {
 	return end
 }
 
+// isAppPassword reports whether e is four groups of four small letters, as Google issues them, and ends its line.
+func (s *search) isAppPassword(e extent) bool {
+	text := s.of(e)
+	return count(text, lower) == 16 && text[4] == ' ' && text[9] == ' ' && text[14] == ' ' && s.endsLine(e.end)
+}
+
 // isExpression reports whether a bare value is a piece of a program and no literal.
 func (s *search) isExpression(e extent, v value) bool {
 	if v.argument || v.sure || e.start >= e.end {
@@ -101,6 +110,8 @@ func (s *search) isExpression(e extent, v value) bool {
 		return v.code
 	case digit.Has(s.text[start]):
 		return (v.code || v.spaced && name.end-start < 3) && oneOf(s.at(name.end), "*+")
+	case s.has(start, "process.env."):
+		return true
 	case name.end < e.end:
 		return s.isCall(name, e, v)
 	}

@@ -108,7 +108,8 @@ func (s *search) isBareUsername(e extent, v value) bool {
 	}
 	// After "User:", a plain word may start what the user says.
 	next := s.skip(e.end, blank)
-	if s.endsLine(e.end) || next-e.end > 1 || oneOf(s.at(next), "|;()[]<\"'*") || s.startsKey(next) {
+	if s.endsLine(e.end) || next-e.end > 1 || oneOf(s.at(next), "|;()[]<\"'*") || s.startsKey(next) ||
+		s.has(next, "/ ") && s.startsKey(next+2) {
 		return true
 	}
 	if !lower.Has(text[0]) {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/piighost/piighost/internal/cue"
 	"github.com/piighost/piighost/internal/scan"
@@ -244,4 +245,18 @@ func (s *search) fields(fields []locate.Field) {
 		}
 		s.readValue(f.Cue, v)
 	}
+	s.found = slices.DeleteFunc(s.found, func(found locate.Span) bool { return s.isIDField(found, fields) })
+}
+
+// isIDField reports whether what passed for a card is the bare number under a key such as "order_id".
+func (s *search) isIDField(found locate.Span, fields []locate.Field) bool {
+	if found.Type != locate.Payment || found.Source != locate.Shape {
+		return false
+	}
+	i, ok := slices.BinarySearchFunc(fields, found.Start, func(f locate.Field, start int) int { return f.Start - start })
+	if !ok || fields[i].End != found.End || fields[i].Key == nil || fields[i].Cue != cue.None {
+		return false
+	}
+	s.key = append(s.key[:0], fields[i].Key.Path...)
+	return all(s.text[found.Start:found.End], digit) && namesMachineID(s.key)
 }

@@ -62,6 +62,12 @@ const (
 	ordinal
 	storeScheme
 	wrapper
+	columnType
+	complaint
+	codeLead
+	idOwner
+	productName
+	mailLead
 )
 
 var wordLists = [...]struct {
@@ -162,7 +168,16 @@ var wordLists = [...]struct {
 	{unitWord, `university hospital department dept clinic universidad servicio sección unidad departamento clínica centro`},
 	// Keys of numbers that machines make.
 	{machineKey, `trace span traceid spanid order invoice request seq serial offset size bytes timestamp ts nonce checksum
-		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake ns elapsed duration`},
+		crc hash inode txn transaction tracking isbn imei sku build job block zxid snowflake po ns elapsed duration`},
+	// These name what a machine numbers only with "id" after them.
+	{idOwner, `event message msg correlation parent task run batch item product post tweet thread`},
+	{productName, `chrome chromium firefox safari opera java ruby rails python php perl oracle nginx openresty tomcat
+		windows android ios macos excel outlook acrobat`},
+	{columnType, `varchar varchar2 nvarchar nvarchar2 char nchar character binary varbinary text string`},
+	// How a validator's message about a field starts.
+	{complaint, `must should is can't cannot too doesn't does needs`},
+	{codeLead, `use enter this the`},
+	{mailLead, `to at me is email mail contact from cc`},
 	{versionWord, `version versions ver v rev revision rv jdk openjdk rfc sdk versión versão versione versie oid`},
 	// These may come before an address too.
 	{editionWord, `release build tag firmware fw kernel bios driver section sections sec chapter clause paragraph table figure
