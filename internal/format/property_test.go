@@ -132,6 +132,8 @@ func FuzzReader(f *testing.F) {
 	for _, seed := range []string{
 		`{"aX":"X\nX","b":[1,{"c":"{\"X\":\"X\"}"}],"aX":1e5}`, "[\n\"X\",\n{\"X\":\"\\ud83d\\ude00X\"}\n]\nX\n", "X\n{\"X\":1}\n{\"X\":\nX",
 		"Title X\nid,email\nX,\"X\"\"\nX\"\n\"X,X\nX\n", "id;password\r\n\"{\"\"X\"\":1}\"; X \r\n", wide("a\tb\nX\t\"X\"X\n"),
+		"CREATE TABLE `u` (\n  `id` int,\n  `password` text\n);\nINSERT INTO `u` VALUES (1,'X\\'X'),(2,'X');\n",
+		"COPY u (id, email) FROM stdin;\n1\tX\n\\.\n", `{"columns":["id","password"],"data":[[1,"X"],[2,{"S":"X"}]]}`, "sep=|\nid|email\n1|=\"X\"\n",
 	} {
 		for size := range uint8(6) {
 			f.Add(strings.Repeat(seed, 1+int(size)), size*45)
