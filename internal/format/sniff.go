@@ -35,7 +35,8 @@ type sampleRow struct {
 func sniff(head []byte, format Format, policy *policy, more, open bool) *table {
 	commas := map[Format]string{TSV: "\t,;", CSV: ",;\t|"}[format]
 	declared := commas != ""
-	if first := bytes.Trim(head[skipBOM(head, 0):lineEnd(head, 0)], "\"\r\n"); len(first) == len("sep=;") && hasPrefix(first, "sep=") {
+	first := bytes.Trim(head[skipBOM(head, 0):lineEnd(head, 0)], "\"\r\n")
+	if len(first) == len("sep=;") && hasPrefix(first, "sep=") && bytes.ContainsAny(first[len("sep="):], ",;\t|^~") {
 		commas, declared = string(first[len("sep="):]), true // Excel's way to name it
 	} else if !declared {
 		commas = ",;\t|"
