@@ -3,7 +3,7 @@ package vault
 // A Store keeps sealed boxes for a vault and knows nothing of what is in them.
 // It is safe for concurrent use, and other processes may share what it keeps.
 type Store interface {
-	// View runs f on a state that no writer changes meanwhile. If a Get fails, it may run f again.
+	// View runs f on a state that no writer changes meanwhile. If a read fails, it may run f again.
 	View(f func(Tx) error) error
 	// Update runs f once, as the only writer of each space that f reads, and
 	// keeps all of f's writes or none. They are durable when it returns nil.

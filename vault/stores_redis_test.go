@@ -17,3 +17,22 @@ func init() {
 		return func() vault.Store { return must(redis.Create(server.URL)) }
 	}
 }
+
+// Otherwise a process that opens a vault while another makes it sees spaces and no header, and calls it damaged.
+func TestRedisListsSpacesAsOfTheView(t *testing.T) {
+	at, made := stores["redis"](t), false
+	store := at()
+	check(store.View(func(tx vault.Tx) error {
+		header := must(tx.Get(vault.Space{}, 0))[0]
+		if !made {
+			made = true
+			at.vault(t)
+		}
+		spaces, err := tx.Spaces()
+		if err == nil && header == nil && len(spaces) > 0 {
+			t.Error("the view has spaces from after its first read")
+		}
+		return err
+	}))
+	check(store.Close())
+}

@@ -245,6 +245,9 @@ func (s *search) colons(i int) int {
 		if s.has(start, "::ffff:") {
 			return next // the IPv4 address is found by itself
 		}
+		if before := s.back(end, digit) - 1; s.ipv6(start, tail) || s.ipv6(start, before) {
+			return next
+		}
 		end = tail
 	}
 	if !s.ipv6(start, end) && !s.ipv6(start, s.back(end, digit)-1) { // without a port

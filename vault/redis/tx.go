@@ -187,7 +187,20 @@ func (t *tx) Spaces() (spaces []vault.Space, err error) {
 		}
 		spaces = append(spaces, vault.Space(space))
 	}
-	return spaces, t.explain(err)
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	// The list must be of the same moment as what was read before it.
+	for space, v := range t.spaces {
+		values, err := t.read(space, []string{stampField}, false)
+		if err != nil {
+			return nil, err
+		}
+		if stamp, _ := values[0].(string); stamp != v.stamp {
+			return nil, t.overtaken()
+		}
+	}
+	return spaces, nil
 }
 
 func (t *tx) commit() error {
