@@ -84,8 +84,7 @@ func (f *proxyFlags) run(ctx context.Context) (err error) {
 	if f.vault.path != "" {
 		// Entering a thread now finds a wrong key or kind of vault before the first request does.
 		f.vault.name = "proxy"
-		_, hashed := c.Options.Uses()
-		first, failure := f.vault.thread(masking{hashed: hashed})
+		first, failure := f.vault.thread(masking{hashed: c.Options.Hashes()})
 		if failure != nil {
 			return failure
 		}

@@ -75,8 +75,7 @@ func (f *redactFlags) run(c *cobra.Command, paths []string) (err error) {
 		return err
 	}
 	toFiles := f.dest.Out != "" || f.dest.InPlace
-	_, hashed := pipeline.Redact.Uses()
-	thread, err := f.vault.thread(masking{hashed: hashed, toFiles: toFiles})
+	thread, err := f.vault.thread(masking{hashed: pipeline.Redact.Hashes(), toFiles: toFiles})
 	if err != nil {
 		return err
 	}

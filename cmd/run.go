@@ -89,8 +89,7 @@ func (f *runFlags) run(ctx context.Context, argv []string) (err error) {
 	defer func() { err = errors.Join(err, pipeline.Close()) }()
 	thread, opts := proxy.Passing(nil, pipeline.Redact)
 	if f.vault.path != "" {
-		_, hashed := pipeline.Redact.Uses()
-		lasting, failure := f.vault.thread(masking{hashed: hashed})
+		lasting, failure := f.vault.thread(masking{hashed: pipeline.Redact.Hashes()})
 		if failure != nil {
 			return failure
 		}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/piighost/piighost/internal/token"
 	"github.com/piighost/piighost/locate"
@@ -40,13 +41,9 @@ func (o *Options) Reversible() bool {
 	return true
 }
 
-// Uses reports whether any style in use numbers its placeholders, and whether any hashes them.
-func (o *Options) Uses() (numbers, hashes bool) {
-	for style := range o.styles() {
-		numbers = numbers || style == (Style{}) || style.Reversible() && !style.Hashed()
-		hashes = hashes || style.Hashed()
-	}
-	return numbers, hashes
+// Hashes reports whether any style in use writes hash tokens, which need a key.
+func (o *Options) Hashes() bool {
+	return slices.ContainsFunc(slices.Collect(o.styles()), Style.Hashed)
 }
 
 // Refuses reports whether an input can be refused.

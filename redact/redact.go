@@ -69,7 +69,8 @@ func New(l *locate.Locator, vault Vault, opts Options) (*Redactor, error) {
 	if opts.Style == (Style{}) {
 		opts.Style = token.Counter
 	}
-	if numbers, hashes := opts.Uses(); vault == nil && (numbers || hashes) {
+	styles := slices.Collect(opts.styles())
+	if vault == nil && slices.ContainsFunc(styles, func(s Style) bool { return s == (Style{}) || s.Reversible() }) {
 		return nil, errors.New("a style that can be restored needs a vault, if only one in memory")
 	}
 	r := &Redactor{opts: opts, vault: vault, Stats: Stats{Masked: map[locate.Type]int{}}}
@@ -78,7 +79,7 @@ func New(l *locate.Locator, vault Vault, opts Options) (*Redactor, error) {
 		r.styles[t] = &style
 	}
 	r.run = l.NewRun(vault)
-	r.run.Styles = slices.Collect(opts.styles())
+	r.run.Styles = styles
 	return r, nil
 }
 
