@@ -74,6 +74,14 @@ func (s *Set) maskPlain(dst Bits, text []byte) {
 // Bits holds one bit for each byte of a text: byte i is bit i%64 of word i/64.
 type Bits []uint64
 
+// Blank returns a clear bitmap of the size that Mask gives for text, reusing dst's memory.
+func Blank(dst Bits, text []byte) Bits {
+	n := len(text)/64 + 1
+	dst = slices.Grow(dst[:0], n)[:n]
+	clear(dst)
+	return dst
+}
+
 // Has reports whether bit i is set.
 func (b Bits) Has(i int) bool { return b[i>>6]>>(i&63)&1 != 0 }
 
@@ -82,6 +90,13 @@ func (b Bits) Set(i int) { b[i>>6] |= 1 << (i & 63) }
 
 // Clear clears bit i.
 func (b Bits) Clear(i int) { b[i>>6] &^= 1 << (i & 63) }
+
+// SetRange sets the bits from start up to end.
+func (b Bits) SetRange(start, end int) {
+	for ; start < end; start = start | 63 + 1 {
+		b[start>>6] |= ^uint64(0) >> (64 - min(end-start, 64)) << (start & 63)
+	}
+}
 
 // ClearRange clears the bits from start up to end.
 func (b Bits) ClearRange(start, end int) {

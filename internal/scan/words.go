@@ -2,7 +2,6 @@ package scan
 
 import (
 	"iter"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -73,10 +72,7 @@ type Words struct {
 func (w *Words) Mark(text []byte) {
 	w.inside = wordBytes.Mask(w.inside, text)
 	w.high = highBytes.Mask(w.high, text)
-	n := len(w.inside)
-	w.Starts, w.Ends = slices.Grow(w.Starts[:0], n)[:n], slices.Grow(w.Ends[:0], n)[:n]
-	clear(w.Starts)
-	clear(w.Ends)
+	w.Starts, w.Ends = Blank(w.Starts, text), Blank(w.Ends, text)
 	for i := w.high.Next(0); i >= 0; i = w.high.Next(i) {
 		class, size := ClassAt(text[i:])
 		if class == Alone {

@@ -2,7 +2,6 @@ package tagger
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/piighost/piighost/internal/scan"
 )
@@ -27,8 +26,7 @@ var codeBytes = scan.NewSet("._/@#$=([")
 // used with the same lexicon and the same width.
 func (t *Text) Seeds(wide bool) scan.Bits {
 	n := len(t.glue)
-	t.seeds = slices.Grow(t.seeds[:0], n)[:n]
-	clear(t.seeds)
+	t.seeds = scan.Blank(t.seeds, t.bytes)
 
 	allStarts, allEnds, digits, allUpper, glue := t.words.Starts[:n], t.words.Ends[:n], t.digits[:n], t.upper[:n], t.glue[:n]
 	t.code = codeBytes.Mask(t.code, t.bytes)

@@ -66,7 +66,7 @@ func (a *again) look(text []byte, masked scan.Bits, at int) (tagger.Entity, bool
 	a.text = appendMasked(a.text[:0], text, masked, from, at)
 	seed := len(a.text)
 	a.text = appendMasked(a.text, text, masked, at, to)
-	a.nothing = blank(a.nothing, a.text)
+	a.nothing = scan.Blank(a.nothing, a.text)
 	a.nearby = a.part.TagAt(a.nearby[:0], a.text, a.nothing, seed)
 	for _, e := range a.nearby {
 		// No entity takes in a stand-in, so the one at the seed has moved as the seed has.

@@ -8,7 +8,6 @@ import (
 	"context"
 	_ "embed"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/piighost/piighost/internal/scan"
@@ -61,11 +60,11 @@ func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([
 	}
 	s := l.pool.Get().(*scratch)
 	defer l.pool.Put(s)
-	s.skip, s.masked = blank(s.skip, text.Bytes), blank(s.masked, text.Bytes)
+	s.skip, s.masked = scan.Blank(s.skip, text.Bytes), scan.Blank(s.masked, text.Bytes)
 	for _, span := range found {
-		mark(s.masked, span.Start, span.End)
+		s.masked.SetRange(span.Start, span.End)
 		if !mayGrow(text.Bytes, span) {
-			mark(s.skip, span.Start, span.End)
+			s.skip.SetRange(span.Start, span.End)
 		}
 	}
 	var seeds scan.Bits
@@ -73,13 +72,13 @@ func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([
 	for _, e := range s.entities {
 		if e.Score >= threshold && s.survives(text.Bytes, e) {
 			found = appendSpan(found, text.Bytes, e)
-			mark(s.masked, e.Start, e.End)
+			s.masked.SetRange(e.Start, e.End)
 		}
 	}
 	for at := seeds.Next(0); at >= 0; at = seeds.Next(at + 1) {
 		if e, ok := s.look(text.Bytes, s.masked, at); ok && s.survives(text.Bytes, e) {
 			found = appendSpan(found, text.Bytes, e)
-			mark(s.masked, e.Start, e.End)
+			s.masked.SetRange(e.Start, e.End)
 		}
 	}
 	return found, nil
@@ -90,21 +89,6 @@ func (l *Lane) Find(_ context.Context, text locate.Text, found []locate.Span) ([
 func mayGrow(text []byte, s locate.Span) bool {
 	whole := (s.Start == 0 || text[s.Start-1] == 0) && (s.End == len(text) || text[s.End] == 0)
 	return (s.Type == locate.Person || s.Type == locate.Address) && !whole || s.Type == locate.URL
-}
-
-// blank returns a clear bitmap for text, reusing b's memory.
-func blank(b scan.Bits, text []byte) scan.Bits {
-	n := len(text)/64 + 1
-	b = slices.Grow(b[:0], n)[:n]
-	clear(b)
-	return b
-}
-
-// mark sets the bits from start up to end.
-func mark(b scan.Bits, start, end int) {
-	for ; start < end; start = start | 63 + 1 {
-		b[start>>6] |= ^uint64(0) >> (64 - min(end-start, 64)) << (start & 63)
-	}
 }
 
 // appendSpan appends an entity, with the bracket that it leaves open.
